@@ -1,0 +1,6 @@
+"""`python -m foveal`."""
+
+from foveal.cli.main import main
+
+if __name__ == "__main__":
+    main()

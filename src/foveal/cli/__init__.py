@@ -1,0 +1,1 @@
+"""The `foveal` command: it parses arguments, calls the library and prints."""

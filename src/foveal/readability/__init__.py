@@ -1,0 +1,1 @@
+"""The readability models at run time, their features and their results."""

@@ -1,0 +1,1 @@
+"""Files to prose, prose to sentences and words, and facts about words."""

@@ -1,0 +1,1 @@
+"""One loader per corpus, each with its quirks mended and its fixed split."""
