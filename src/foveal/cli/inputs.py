@@ -1,0 +1,89 @@
+"""Turns a command's FILE… arguments into named texts."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import typer
+
+from foveal.cli.output import print_error
+from foveal.errors import InputError
+from foveal.text.files import MAX_FILE_BYTES, find_documents, read_bytes, read_text
+from foveal.text.files.decoding import check_encoding
+
+STANDARD_INPUT = "-"
+
+
+def _known_encoding(name: str | None) -> str | None:
+    return name and check_encoding(name)
+
+
+Files = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="FILE...",
+        help="Text, Markdown, reStructuredText, HTML, Word or PDF files, or folders of them. "
+        "- is standard input.",
+        readable=False,  # one bad file must not stop the others
+        show_default=False,
+    ),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding",
+        metavar="NAME",
+        help="The encoding of text files, if it is not Unicode or Windows-1252.",
+        callback=_known_encoding,
+    ),
+]
+
+
+class NamedText(NamedTuple):
+    """A document's prose, and the path that the user knows it by."""
+
+    name: str
+    text: str
+
+
+def read_input(path: Path, encoding: str | None = None) -> NamedText:
+    """One argument as one text. Raises `InputError` if it cannot be read."""
+    if str(path) == STANDARD_INPUT:
+        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        return NamedText(STANDARD_INPUT, read_bytes(data, "standard input", encoding))
+    return NamedText(str(path), read_text(path, encoding))
+
+
+@contextmanager
+def read_inputs(
+    paths: Iterable[Path], encoding: str | None = None
+) -> Iterator[Iterator[NamedText]]:
+    """The documents of all arguments, each read when it is asked for.
+
+    A bad file gets one line on standard error, the others go on, and leaving the block then ends
+    the command with exit 2:
+
+        with read_inputs(files, encoding) as texts:
+            for name, text in texts:
+                ...
+    """
+    failed = False
+
+    def texts(paths: Iterable[Path], open_folders: bool) -> Iterator[NamedText]:
+        nonlocal failed
+        for path in paths:
+            try:
+                if open_folders and os.path.isdir(path):  # noqa: PTH112 (never raises)
+                    yield from texts(find_documents(path), open_folders=False)
+                else:
+                    yield read_input(path, encoding)
+            except InputError as error:
+                print_error(error)
+                failed = True
+
+    yield texts(paths, open_folders=True)
+    if failed:
+        raise typer.Exit(2)
