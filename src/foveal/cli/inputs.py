@@ -1,6 +1,5 @@
 """Turns a command's FILE… arguments into named texts."""
 
-import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,8 +10,9 @@ import typer
 
 from foveal.cli.output import print_error
 from foveal.errors import InputError
-from foveal.text.files import MAX_FILE_BYTES, find_documents, read_bytes, read_text
+from foveal.text.files import MAX_FILE_BYTES, find_documents, prose_of, read_prose, read_text
 from foveal.text.files.decoding import check_encoding
+from foveal.text.files.folders import is_folder
 
 STANDARD_INPUT = "-"
 
@@ -52,9 +52,14 @@ class NamedText(NamedTuple):
 def read_input(path: Path, encoding: str | None = None) -> NamedText:
     """One argument as one text. Raises `InputError` if it cannot be read."""
     if str(path) == STANDARD_INPUT:
-        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-        return NamedText(STANDARD_INPUT, read_bytes(data, "standard input", encoding))
-    return NamedText(str(path), read_text(path, encoding))
+        prose = prose_of(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input", encoding)
+    elif is_folder(path):
+        return NamedText(str(path), read_text(path, encoding))
+    else:
+        prose = read_prose(path, encoding)
+    if prose.unread:
+        print_error(InputError(f"{path}: {prose.unread}"))
+    return NamedText(str(path), prose.text)
 
 
 @contextmanager
@@ -76,7 +81,7 @@ def read_inputs(
         nonlocal failed
         for path in paths:
             try:
-                if open_folders and os.path.isdir(path):  # noqa: PTH112 (never raises)
+                if open_folders and is_folder(path):
                     yield from texts(find_documents(path), open_folders=False)
                 else:
                     yield read_input(path, encoding)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from foveal.errors import InputError
 from foveal.text.files.decoding import decode
-from foveal.text.files.folders import find_documents
+from foveal.text.files.folders import find_documents, is_folder
 from foveal.text.files.formats import BINARY_FORMATS, format_of
 from foveal.text.files.limits import MAX_CHARACTERS, MAX_FILE_BYTES
 from foveal.text.files.prose import Prose
@@ -20,7 +20,7 @@ def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> str:
     Paragraphs, headings and list items are set off by blank lines. A file with any other suffix
     is read as plain text. Raises `InputError` for a missing, binary, damaged or oversized file.
     """
-    paths = find_documents(Path(path)) if os.path.isdir(path) else [Path(path)]  # noqa: PTH112
+    paths = find_documents(Path(path)) if is_folder(path) else [Path(path)]
     return "\n\n".join(read_prose(each, encoding).text for each in paths)
 
 
