@@ -53,3 +53,7 @@ def test_what_is_not_text_is_refused(data, encoding, message):
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_line_ends_are_made_alike(end):
     assert read_bytes(f"One.{end}{end}Two.".encode(), "a.txt") == "One.\n\nTwo."
+
+
+def test_a_terminals_colours_are_not_words():
+    assert read_bytes(b"\x1b[1;32mOwls\x1b[0m hunt.", "a.txt") == "Owls hunt."

@@ -140,3 +140,13 @@ def test_any_markup_gives_tidy_prose_within_the_source(name, pieces):
 def test_deep_nesting_is_refused(name, source):
     with pytest.raises(InputError, match="nested"):
         prose_of(source.encode(), name)
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [("a " * 50_001, "line over the limit"), ("*a\n" * 1001, "unclosed marks")],
+    ids=["line", "marks"],
+)
+def test_rst_that_docutils_would_drop_or_stall_on_is_refused(source, message):
+    with pytest.raises(InputError, match=message):
+        prose_of(source.encode(), "a.rst")

@@ -10,7 +10,7 @@ import typer
 
 from foveal.cli.output import print_error
 from foveal.errors import InputError
-from foveal.text.files import MAX_FILE_BYTES, find_documents, prose_of, read_prose, read_text
+from foveal.text.files import MAX_FILE_BYTES, Prose, find_documents, prose_of, read_prose, read_text
 from foveal.text.files.decoding import check_encoding
 from foveal.text.files.folders import is_folder
 
@@ -49,14 +49,18 @@ class NamedText(NamedTuple):
     text: str
 
 
+def read_argument(path: Path, encoding: str | None = None) -> Prose:
+    """The prose of a file, or of standard input for `-`."""
+    if str(path) == STANDARD_INPUT:
+        return prose_of(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), STANDARD_INPUT, encoding)
+    return read_prose(path, encoding)
+
+
 def read_input(path: Path, encoding: str | None = None) -> NamedText:
     """One argument as one text. Raises `InputError` if it cannot be read."""
-    if str(path) == STANDARD_INPUT:
-        prose = prose_of(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input", encoding)
-    elif is_folder(path):
+    if is_folder(path):
         return NamedText(str(path), read_text(path, encoding))
-    else:
-        prose = read_prose(path, encoding)
+    prose = read_argument(path, encoding)
     if prose.unread:
         print_error(InputError(f"{path}: {prose.unread}"))
     return NamedText(str(path), prose.text)

@@ -32,11 +32,13 @@ _EXTENSIONS = re.compile(
     r"|(?<=> )\[![A-Z]+\]$",  # GitHub's alerts
     re.MULTILINE,
 )
+_INLINE_NESTING = 10  # each open bracket is searched this deep; past it, markup stays text
 _TAB = re.compile(r'^([ \t]*)===(?=\+? +")', re.MULTILINE)  # laid out like an admonition
 _INLINE_MARKUP = re.compile(
     r"\{\{[^{}]*\}\}|\{%[^{}]*%\}|\{:? ?[#.][\w-][^{}\n]*\}"  # templates and attribute lists
     r"|(?<!\w):[a-z][a-z_-]+:(?!\w)"  # emoji
     r"|\A\[[ xX]\](?= )"  # a task's box
+    r"|\[\^[^\s\[\]]+\]"  # a footnote's mark
 )
 
 
@@ -54,17 +56,18 @@ def _mark_position(state: StateInline, silent: bool) -> bool:
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser(max_nesting: int) -> MarkdownIt:
     parser = (
-        MarkdownIt("commonmark", {"maxNesting": MAX_NESTING})
+        MarkdownIt("commonmark", {"maxNesting": max_nesting})
         .enable(["table", "strikethrough"])
         .use(admon_plugin)
         .use(deflist_plugin)
         .use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_blank_lines=False)
-        .use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
+        .use(footnote_plugin, inline=False, move_to_end=False)
         .use(myst_role_plugin)
     )
     parser.inline.ruler.before("text", "position", _mark_position)
+    parser.disable("footnote_ref")  # its search is quadratic; _INLINE_MARKUP covers it
     parser.disable("inline")  # blocks are parsed one at a time below, which keeps memory low
     return parser
 
@@ -126,11 +129,11 @@ def read(source: str) -> Prose:
     """The prose of a Markdown file, without front matter, code, formulas and link targets."""
     text = _EXTENSIONS.sub(_blank, _FRONT_MATTER.sub(_blank, source))
     text = _TAB.sub(r"\1!!!", text)
-    parser, places, builder = _parser(), _Source(text), ProseBuilder()
+    inline, places, builder = _parser(_INLINE_NESTING), _Source(text), ProseBuilder()
     html = HtmlReader(builder)
     references: dict[str, object] = {}
     line, opener = 0, ""
-    for token in parser.parse(text, references):
+    for token in _parser(MAX_NESTING).parse(text, references):
         if token.level >= MAX_NESTING - 1:  # past it, markdown-it drops the rest in silence
             raise InputError(f"has blocks nested over {MAX_NESTING} deep, which is the limit")
         line = token.map[0] if token.map else line
@@ -140,7 +143,7 @@ def read(source: str) -> Prose:
             # The parser has taken the escapes from a cell's pipes, which shifts what follows.
             in_cell = opener in ("td_open", "th_open")
             content = token.content.replace("|", "\\|") if in_cell else token.content
-            children = parser.inline.parse(content, parser, references, [])
+            children = inline.inline.parse(content, inline, references, [])
             _read_inline(children, places.origins(content, line), builder)
         opener = token.type
         builder.in_heading = opener == "heading_open"

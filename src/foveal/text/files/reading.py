@@ -1,6 +1,7 @@
 """Opens a file, holds it to the limits, and hands it to its format's reader."""
 
 import os
+import re
 from importlib import import_module
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from foveal.text.files.formats import BINARY_FORMATS, format_of
 from foveal.text.files.limits import MAX_CHARACTERS, MAX_FILE_BYTES
 from foveal.text.files.prose import Prose
 
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # in text that was saved or piped from a terminal
 _TOO_LARGE = f"is over the limit of {MAX_FILE_BYTES // 1_000_000} MB; split it"
 
 
@@ -31,15 +33,19 @@ def read_bytes(data: bytes, name: str, encoding: str | None = None) -> str:
 
 def read_prose(path: Path, encoding: str | None = None) -> Prose:
     """The prose of one file, with its places in the source."""
+    return prose_of(load_bytes(path), str(path), encoding)
+
+
+def load_bytes(path: Path) -> bytes:
+    """A file's bytes, if it is within the limit."""
     try:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe
             if size > MAX_FILE_BYTES:
                 raise InputError(f"{path}: {_TOO_LARGE}")
-            data = file.read() if size else file.read(MAX_FILE_BYTES + 1)
+            return file.read() if size else file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    return prose_of(data, str(path), encoding)
 
 
 def prose_of(data: bytes, name: str, encoding: str | None = None) -> Prose:
@@ -61,7 +67,7 @@ def prose_of(data: bytes, name: str, encoding: str | None = None) -> Prose:
 def _source(data: bytes, encoding: str | None) -> str:
     source = decode(data, encoding).replace("\r\n", "\n").replace("\r", "\n")
     _check_length(source)
-    return source
+    return _COLOUR_CODE.sub("", source)
 
 
 def _check_length(text: str) -> None:

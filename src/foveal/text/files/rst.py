@@ -38,6 +38,7 @@ _ROLE = re.compile(r":([\w:.+-]+):`(.*)`", re.DOTALL)
 _PROSE_ROLES = {"abbr", "dfn", "guilabel", "menuselection", "term"}
 _PIECE = re.compile(r"[^\s\0]+|\s+")
 _LOOK_AHEAD = 2000
+_MAX_UNCLOSED = 1000  # docutils searches the rest of the paragraph for the end of each
 
 
 @cache
@@ -61,15 +62,24 @@ class _Reader:
         self.builder = ProseBuilder()
         self._source = source
         self._starts = line_starts(source)
-        self._cursor = 0
+        self._cursor = self._unclosed = 0
 
     def read(self, text: str, first_line: int) -> None:
         """Read `text`, which starts at `first_line` of the source, counted from 0."""
         document = utils.new_document("", _settings())
+        document.reporter.attach_observer(self._watch)
         rst.Parser().parse(text, document)
         for number, node in enumerate(document.children):
             if not (isinstance(node, nodes.field_list) and number == 0):  # the file's metadata
                 self._visit(node, first_line)
+
+    def _watch(self, message: nodes.system_message) -> None:
+        complaint = message.children[0].astext()
+        if "line-length-limit" in complaint:
+            raise InputError("has a line over the limit of 100,000 characters; wrap it")
+        self._unclosed += "without end-string" in complaint
+        if self._unclosed > _MAX_UNCLOSED:
+            raise InputError(f"has over {_MAX_UNCLOSED:,} unclosed marks; is it reStructuredText?")
 
     def _visit(self, node: nodes.Node, first_line: int) -> None:
         if isinstance(node, nodes.Text):
@@ -117,8 +127,6 @@ class _Reader:
 
     def _read_rejected(self, message: nodes.system_message, first_line: int) -> None:
         """Read the prose of a directive that docutils does not know, or could not take."""
-        if "line-length-limit" in message.astext():
-            raise InputError("has a line over the limit of 100,000 characters; wrap it")
         block = message.next_node(nodes.literal_block)
         head, *rest = (block.astext() if block else "").split("\n")
         directive = _DIRECTIVE.fullmatch(head)
