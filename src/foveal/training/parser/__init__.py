@@ -1,0 +1,1 @@
+"""Fitting a grammar to treebanks, and scoring its trees."""
