@@ -1,0 +1,1 @@
+"""Corpora in the layouts that their publishers release them in."""
