@@ -225,6 +225,7 @@ def test_a_folder(cli, tmp_path):
         ("in.csv", "", [], "is empty"),
         ("in.csv", "\0\1\2", [], "binary"),
         ("in.json", '[{"text": "Hi."}]', [], "is not JSON Lines"),
+        ("in.json", '[\n{"text": "Hi."},\n{"text": "Go."}\n]', [], "is one JSON array"),
         ("in.parquet", "PAR1", [], "damaged"),
         ("in.xlsx", "PK", [], "must be a .csv"),
         ("in.csv", "text\nHi.", ["--keep-grade", "8:4"], "LOW:HIGH"),

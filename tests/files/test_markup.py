@@ -54,6 +54,8 @@ RST = [
     (">>> 1 + 1\n2\n\n.. raw:: html\n\n   <p>No</p>\n\nA \\*star\\*.", "A *star*."),
 ]
 HTML = [
+    ("---\nlayout: a\n---\n{% if a < b %}<p>Hi {{ name }} there{# no #}", "Hi there"),
+    ("<p>Open <code>{{</code> and close <code>}}</code> it.", "Open and close it."),
     ("<title>No</title><style>p{}</style><h1>Owls</h1>Hunt<script>a<b</script>", "Owls¶Hunt"),
     ("<nav><a>Home</a></nav><ul><li>one<li>two</ul><footer>©</footer>", "one¶two"),
     ("<p>Skip<div class=sidebar><main><p>Owls</main></div><p>Legal", "Owls"),

@@ -67,7 +67,7 @@ def test_a_file_fails_on_its_level_and_not_on_one_sentence(cli, write):
     assert cli("check", "a.md", "--max-grade", grade).code == 0
     failed = cli("check", "a.md", "--max-grade", grade - 0.1, "--format", "json")
     findings = json.loads(failed.out)["findings"]
-    assert (failed.code, len(findings), findings[0]["text"]) == (1, 2, HARD)
+    assert (failed.code, len(findings), findings[0]["text"]) == (1, 1, HARD)
     assert findings[0]["column"] == 12 * len(EASY) + 13
 
 

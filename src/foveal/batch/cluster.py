@@ -90,6 +90,8 @@ def connected(address: str, workers: int | None) -> Iterator[None]:
     """Join the cluster at `address`, unless this process is in one. "local" starts a new one."""
     with ExitStack() as stack:
         if not ray.is_initialized():
+            # Ray's C++ core logs harmless notes as errors. Real faults arrive as exceptions.
+            os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
             options = {}
             if address == "local":
                 stack.enter_context(_private_cluster())
@@ -98,7 +100,7 @@ def connected(address: str, workers: int | None) -> Iterator[None]:
                 _check_reachable(address)
             try:
                 ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
-            except (ConnectionError, RuntimeError) as error:
+            except (ConnectionError, RuntimeError, ray.exceptions.RayError) as error:
                 raise InputError(f"cannot use Ray at {address}: {error}") from None
             stack.callback(ray.shutdown)
         yield

@@ -6,6 +6,7 @@ whichever worker scored what.
 
 import json
 import os
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -132,6 +133,8 @@ def _publish(
         write(draft, table, scores)
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
+        if output.exists():
+            shutil.copymode(output, draft)  # a private file stays private
         draft.replace(output)
     except OSError as error:
         raise InputError(

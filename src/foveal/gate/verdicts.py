@@ -16,6 +16,7 @@ from foveal.text.files import Prose
 from foveal.text.language import NO_PROSE
 
 _FEWEST_WORDS = 5  # a heading of one rare word has a high level, and little to rewrite
+_LEVELS_BELOW = 1.5  # a sentence this much easier than the hardest is not what fails its file
 _SLOW_WORDS = 3
 
 
@@ -93,10 +94,10 @@ def _judge(path: str, prose: Prose, settings: Settings, scorer: Scorer) -> Verdi
 
 
 def _hardest(document: Document, count: int) -> list[Sentence]:
-    """Up to `count` sentences from the harder half, the hardest first."""
+    """Up to `count` sentences, the hardest first."""
     ranked = document.hardest_sentences(document.sentence_count)
     ranked = [sentence for sentence in ranked if len(sentence.words) >= _FEWEST_WORDS] or ranked
-    return ranked[: min(count, (len(ranked) + 1) // 2)]
+    return [s for s in ranked[:count] if s.cefr_value >= ranked[0].cefr_value - _LEVELS_BELOW]
 
 
 def _finding(sentence: Sentence, prose: Prose) -> Finding:

@@ -97,14 +97,14 @@ def require_column(path: Path, columns: list[str], wanted: str) -> int:
 
 
 @contextmanager
-def open_lines(path: Path, encoding: str | None, newline: str) -> Iterator[Iterator[str]]:
+def open_lines(path: Path, encoding: str | None) -> Iterator[Iterator[str]]:
     """The lines of a text file that may be compressed, with their line ends."""
     with open_bytes(path) as file:
         marked, _ = identify_sig_or_bom(file.read(4))
         file.seek(0)
         named = check_encoding(encoding) if encoding else marked
         errors = "replace" if named else "surrogateescape"
-        with io.TextIOWrapper(file, named or "utf-8", errors, newline) as text:
+        with io.TextIOWrapper(file, named or "utf-8", errors, newline="") as text:
             yield _lines(path, text)
 
 

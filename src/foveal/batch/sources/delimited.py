@@ -25,7 +25,7 @@ class Delimited(Source):
 
     def __init__(self, path: Path, text_column: str, encoding: str | None) -> None:
         self._path, self._encoding = path, encoding
-        with open_lines(path, encoding, newline="") as lines:
+        with open_lines(path, encoding) as lines:
             head = []
             room = _HEAD_CHARACTERS
             while room > 0 and (line := next(lines, "")):
@@ -65,7 +65,7 @@ class Delimited(Source):
         """From the header on: each record's line number, its cells, and any fault in its quotes."""
         separator = self._layout.separator
         csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
-        with open_lines(self._path, self._encoding, newline="") as lines:
+        with open_lines(self._path, self._encoding) as lines:
             for _ in range(self._layout.header_line):
                 next(lines)
             feed = _Feed(lines)

@@ -30,7 +30,9 @@ class JsonLines(Source):
         self._path, self._encoding = path, encoding
         keys: dict[str, Any] = {}
         self.count = 0
-        for _, _, record in self._records():
+        for _, line, record in self._records():
+            if line == "[" and not self.count:
+                raise InputError(f"{path} is one JSON array; convert it with: jq -c '.[]'")
             self.count += 1
             keys.update(dict.fromkeys(record or ()))
             if len(keys) > MAX_COLUMNS:
@@ -70,7 +72,7 @@ class JsonLines(Source):
         return pa.array(cells, kind)
 
     def _records(self) -> Iterator[tuple[int, str, dict[str, Any] | None]]:
-        with open_lines(self._path, self._encoding, newline="\n") as lines:
+        with open_lines(self._path, self._encoding) as lines:
             for number, line in enumerate(lines, 1):
                 if line := line.strip():
                     yield number, line, _parse(line)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from foveal.errors import InputError
 from foveal.text.files.limits import MAX_NESTING
 from foveal.text.files.prose import Prose, ProseBuilder, line_starts
+from foveal.text.files.site_markup import FRONT_MATTER, TEMPLATE_TAG, blank_out
 
 
 def _names(names: str) -> frozenset[str]:
@@ -178,5 +179,6 @@ class HtmlReader(HTMLParser):
 def read(source: str) -> Prose:
     """The prose of a page: its <main> if it has one, without navigation, scripts and code."""
     builder = ProseBuilder()
-    HtmlReader(builder, keep_title=len(re.findall(r"<[hH]1\b", source)) == 1).read(source)
+    reader = HtmlReader(builder, keep_title=len(re.findall(r"<[hH]1\b", source)) == 1)
+    reader.read(blank_out(source, FRONT_MATTER, TEMPLATE_TAG))
     return builder.finish(source)

@@ -18,14 +18,9 @@ from foveal.errors import InputError
 from foveal.text.files.html import HtmlReader
 from foveal.text.files.limits import MAX_NESTING
 from foveal.text.files.prose import Prose, ProseBuilder, line_starts
+from foveal.text.files.site_markup import FRONT_MATTER, TEMPLATE_TAG, blank_out
 
-# Front matter starts with a key or a comment, which tells it from prose between two rules.
-_FRONT_MATTER = re.compile(
-    r"\A\s*(---|\+\+\+)[ \t]*\n(?=\s*(?:[\w\"'.-]+(?: \w+)?[ \t]*[:=]|\[)|#)"
-    r"(?s:.*?)^(?:\1|\.\.\.)[ \t]*$",
-    re.MULTILINE,
-)
-# Markup that the parser would take for text. It is overwritten with spaces, so offsets hold.
+# Markup that the parser would take for text.
 _EXTENSIONS = re.compile(
     r"\{%-? *(highlight|comment)\b(?s:.{0,10000}?)\{%-? *end\1 *-?%\}"  # Liquid's code blocks
     r"|^[ \t]*(?::::+.*|\[TOC\]|(?:import|export) .*(?:from ['\"].*['\"]|[;{]))[ \t]*$"
@@ -35,7 +30,7 @@ _EXTENSIONS = re.compile(
 _INLINE_NESTING = 10  # each open bracket is searched this deep; past it, markup stays text
 _TAB = re.compile(r'^([ \t]*)===(?=\+? +")', re.MULTILINE)  # laid out like an admonition
 _INLINE_MARKUP = re.compile(
-    r"\{\{[^{}]*\}\}|\{%[^{}]*%\}|\{:? ?[#.][\w-][^{}\n]*\}"  # templates and attribute lists
+    TEMPLATE_TAG.pattern + r"|\{:? ?[#.][\w-][^{}\n]*\}"  # attribute lists
     r"|(?<!\w):[a-z][a-z_-]+:(?!\w)"  # emoji
     r"|\A\[[ xX]\](?= )"  # a task's box
     r"|\[\^[^\s\[\]]+\]"  # a footnote's mark
@@ -121,14 +116,9 @@ def _read_inline(
             builder.omit()
 
 
-def _blank(match: re.Match[str]) -> str:
-    return re.sub(".", " ", match[0])
-
-
 def read(source: str) -> Prose:
     """The prose of a Markdown file, without front matter, code, formulas and link targets."""
-    text = _EXTENSIONS.sub(_blank, _FRONT_MATTER.sub(_blank, source))
-    text = _TAB.sub(r"\1!!!", text)
+    text = _TAB.sub(r"\1!!!", blank_out(source, FRONT_MATTER, _EXTENSIONS))
     inline, places, builder = _parser(_INLINE_NESTING), _Source(text), ProseBuilder()
     html = HtmlReader(builder)
     references: dict[str, object] = {}
