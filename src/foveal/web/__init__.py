@@ -1,0 +1,1 @@
+"""The report page, the live editor and the JSON API."""
