@@ -44,7 +44,8 @@ def areas_of_fixations(recording: Recording) -> Recording:
     named = pl.concat([named, every_hit(fixations).select(_AREA)], how="diagonal")
     areas = named.drop_nulls("area").unique(_AREA, keep="first", maintain_order=True)
     fixations = fixations.drop("label", strict=False)
-    return replace(recording, fixations=fixations, areas=conform(areas, schema.AREAS))
+    areas = conform(areas, schema.AREAS).with_columns(areas.select(_AREA))  # keeps the ids' types
+    return replace(recording, fixations=fixations, areas=areas)
 
 
 def every_hit(fixations: pl.DataFrame) -> pl.DataFrame:

@@ -19,6 +19,7 @@ _SLOWEST_SACCADE_PX_S = 900.0  # about 30 degrees a second on a desktop screen
 _SACCADE_EVERY_MS = 280.0
 _SACCADE_MS = 35.0
 _MAX_GAP_MS = 75.0
+_FAR_PX = 1e5  # trackers write such positions for a lost eye
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,8 @@ def detect_fixations(recording: Recording, detector: IVT | IDT | None = None) ->
     detector = detector or IVT()
     if any(value is not None and not 0 <= value < np.inf for value in vars(detector).values()):
         raise InputError("a threshold for detecting fixations cannot be negative")
-    samples = recording.samples.drop_nulls(["time_ms", "x_px", "y_px"])
+    samples = recording.samples.drop_nulls("time_ms")
+    samples = samples.filter(pl.col("x_px").abs() < _FAR_PX, pl.col("y_px").abs() < _FAR_PX)
     if recording.samples.is_empty():
         raise InputError("the recording has no samples to detect fixations in")
     averaged = pl.col("eye").eq_missing("average")

@@ -22,13 +22,13 @@ _SECTIONS = 8
 
 
 class Costs(NamedTuple):
-    """The model's settings, chosen on the development half of benchmarks/gaze_drift.py."""
+    """The model's settings, chosen on the development half of benchmarks/gaze_accuracy.py."""
 
     noise: float = 0.2  # the scale of a fixation's height around its line and offset
     noise_weight: float = 3.0
     wander: float = 1.5  # for each step of the offset between two fixations
-    wander_far: float = 0.5  # the same between fixations that are far apart
-    offset: float = 3.0  # for each fixation, times the offset squared
+    wander_far: float = 1.0  # the same between fixations that are far apart
+    offset: float = 0.75  # for each fixation, times the offset squared
     plane: float = 4.0  # once, times the plane's drift squared
     unread: float = 30.0  # for leaving out a text's width before the furthest line read
     unfinished: float = 8.0  # and after it

@@ -98,6 +98,9 @@ def with_reports_beside(parts: list[Part], reports: list[Part], reassign: bool) 
     """A folder's recordings, each with the areas of the reports that cover its readers."""
     readers = {reader for report in reports for reader in report.recording.trials["reader"]}
     covered = [part for part in parts if not readers.isdisjoint(part.recording.trials["reader"])]
+    alone = len(parts) == len(reports) == 1 == parts[0].recording.trials["reader"].n_unique()
+    if alone and not covered and readers == {reports[0].path.stem}:  # the report names no reader
+        return with_report(parts, reports, reassign, keep_rest=False)
     if not covered:
         return combine([*parts, *reports])
     joined = Part(covered[0].path, with_report(covered, reports, reassign, keep_rest=True))

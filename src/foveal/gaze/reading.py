@@ -30,7 +30,7 @@ from foveal.gaze.formats.source import Options, Origin, Source, UnknownFormatErr
 from foveal.gaze.recording import Recording
 from foveal.gaze.schema import BOX, TRIAL, count
 
-_FORMATS = (bids, eyelink, dataviewer, webgazer, tobii, gazepoint, smi, pupil, plain)
+_FORMATS = (bids, dataviewer, webgazer, tobii, gazepoint, smi, pupil, plain)
 # Files that are read with another file, or that cannot be recordings.
 _COMPANIONS = (".ias", "_physio.json", "events.json", "events.tsv", "_physioevents.tsv.gz")
 _MAX_FILES = 100_000
@@ -179,6 +179,8 @@ def _format_of(source: Source) -> ModuleType:
         return eyelink
     if holds_measures(source):
         raise UnknownFormatError(f"{path} holds word measures already; give the recording")
+    if plain.is_claimed(source):
+        return plain
     for module in _FORMATS:
         if module.recognises(source):
             return module
@@ -235,6 +237,12 @@ def _finished(recording: Recording, notes: list[str], options: Options) -> Recor
         raise InputError(
             f"{recording.notes[-1] if recording.notes else 'no rows'}; export it again"
         )
+    readers = recording.trials["reader"].unique(maintain_order=True)
+    alike = readers.filter(
+        readers.str.normalize("NFKC").str.to_lowercase().str.strip_chars(".").is_duplicated()
+    )
+    if len(alike):
+        notes.append(f"{' and '.join(alike.head(4))} count as different readers")
     if stray := recording.fixations["trial"].null_count():
         notes.append(f"outside every trial: {count(stray, 'fixation')}")
     recording = replace(recording, screen_px=options.screen_px or recording.screen_px)

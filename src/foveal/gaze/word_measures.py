@@ -62,13 +62,13 @@ def measures(
             f"the recording has no interest areas{causes}; give word boxes or an interest-area "
             "report with --areas (areas= in Python)"
         )
-    fixations = one_eye(recording.fixations, eye)
+    fixations, areas = schema.align([one_eye(recording.fixations, eye), recording.areas], "area")
     scanpaths = fixations.select(SCANPATH).unique(maintain_order=True)
     trials = recording.trials.select(TRIAL).join(
         scanpaths, TRIAL, "left", maintain_order="left_right"
     )
     trials = trials.with_row_index("_scanpath")
-    areas = _without_clashes(in_reading_order(recording.areas), set(schema.AREAS))
+    areas = _without_clashes(in_reading_order(areas), set(schema.AREAS))
     rows = trials.join(areas.drop("shape", strict=False), TRIAL, maintain_order="left_right")
 
     values = _from_fixations(fixations, trials, rows, convention)

@@ -98,6 +98,8 @@ class Table:
     def typed(self, column: str) -> pl.Series:
         """A column as integers or floats if all its cells are, and else as text."""
         cells = self.text(column)
+        if re.search(r"[^\W\d]{5}", str(cells.first())) and "inf" not in cells[0].lower():
+            return cells  # a word in the first cell settles it
         values, bad = self._parse(column)
         if bad.any() or cells.str.contains(r"^0\d|^\d{16}").any():  # 007 is a name
             return cells
@@ -180,11 +182,18 @@ def load_text(path: Path, encoding: str | None = None) -> str:
                 raise InputError(f"{path} holds over {MAX_BYTES >> 30} GB; split it into parts")
     if data.startswith(BINARY_TABLES):
         return _binary_table_as_csv(path, bytes(data))
+    text = text_of(path, bytes(data), encoding)
+    return _LINE_END.sub("\n", text) if "\r" in text else text
+
+
+def text_of(path: Path, data: bytes, encoding: str | None = None) -> str:
+    """`decode`, with the file's name in any error."""
+    if data.isascii() and b"\0" not in data:  # as most exports are; spares a slow import
+        return data.decode()
     try:
-        text = decode(bytes(data), encoding)
+        return decode(data, encoding)
     except InputError as error:
         raise InputError(f"{path} {error}") from error
-    return _LINE_END.sub("\n", text).removeprefix("\ufeff")
 
 
 def _binary_table_as_csv(path: Path, data: bytes) -> str:
@@ -230,10 +239,14 @@ def sniff(text: str, expect: Collection[str] = ()) -> Layout | None:
             else 0
             for _, cells in rows
         ]
+        filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows]
         if max(hits):
             at = hits.index(max(hits))
+            if filled[at] == 1 and (
+                later := [i for i, h in enumerate(hits) if h and filled[i] > 1]
+            ):
+                at = later[0] if later[0] < at + 5 else at  # the first was a title such as "Text"
         else:
-            filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows]
             usual = max(Counter(filled).items(), key=lambda pair: (pair[1], pair[0]))[0]
             unnamed = [len(cells) > 2 and not cells[0] for _, cells in rows]  # R's row names
             at = next(i for i, count in enumerate(filled) if count + unnamed[i] >= usual)

@@ -4,12 +4,12 @@ The file is read in blocks, and NumPy finds the few lines that do not start with
 events are read at about the speed of the disk, in constant memory.
 """
 
+import codecs
 import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import BinaryIO, NoReturn
+from typing import BinaryIO, NamedTuple, NoReturn
 
 import numpy as np
 import polars as pl
@@ -18,23 +18,27 @@ from foveal.errors import InputError
 from foveal.gaze.formats.source import Source
 from foveal.text.tables import open_bytes
 
+Lines = dict[int, bytes]  # by their offset in the file
+
+DAMAGED = "is cut off or has a field that is not a number"
 _EVENT_BLOCK = 1 << 18  # stays in the processor's cache
 _SAMPLE_BLOCK = 1 << 22
 _LONGEST_LINE = 1 << 24
-_NEWLINE, _ZERO, _NINE = b"\n09"
+_NEWLINE, _ZERO, _NINE, _F = b"\n09F"
 _STARTS = np.zeros((256, 256), bool)
 for _start in (b"EF", b"MS", b"ST", b"SA", b"EV", b"EN"):
     _STARTS[_start[0], _start[1]] = True
 _EVENT = re.compile(
     rb"(?:EFIX|START|SAMPLES|EVENTS|END)\b.*"
-    rb"|MSG[ \t]+[^ \t\n]+[ \t]+(?:[-+]?\d+[ \t]+)?(?:TRIAL|!V|DISPLAY_COORDS|GAZE_COORDS).*"
+    rb"|MSG[ \t]+[^ \t\n]+[ \t]+(?:[-+]?\d+[ \t]+)?"
+    rb"(?:TRIAL|!V[ \t]+(?:TRIAL_VAR|IAREA)|DISPLAY_COORDS|GAZE_COORDS).*"
 )
 _EVENT_OR_MESSAGE = re.compile(rb"(?:EFIX|START|SAMPLES|EVENTS|END|MSG)\b.*")
+_EYES = {b"L": "left", b"R": "right"}
 _DOTS = [" " * width + "." for width in range(9)]
 
 
-@dataclass(frozen=True)
-class Stretch:
+class Stretch(NamedTuple):
     """From byte `offset` on, samples have these eyes and belong to this trial, or to none."""
 
     offset: int
@@ -55,8 +59,7 @@ def _opened(source: Source) -> Iterator[BinaryIO]:
 def _blocks(source: Source, size: int) -> Iterator[tuple[int, bytes]]:
     """Blocks of whole lines, each with its offset in the file."""
     with _opened(source) as file:
-        offset = 3 if source.head_bytes.startswith(b"\xef\xbb\xbf") else 0
-        offset = len(file.read(offset if b"\n" in source.head_bytes else 0))
+        offset = file.seek(3 if file.read(3) == codecs.BOM_UTF8 else 0)
         while block := file.read(size):
             rest = file.readline(_LONGEST_LINE)
             if len(rest) == _LONGEST_LINE:
@@ -74,18 +77,50 @@ def _other_lines(block: bytes, lowest: int) -> np.ndarray:
     return np.flatnonzero(other)
 
 
-def event_lines(source: Source) -> tuple[list[int], list[bytes]]:
-    """The offsets and bytes of the lines that tell of fixations, trials, areas and recording."""
+def event_lines(source: Source) -> tuple[Lines, Lines]:
+    """The lines that end a fixation; and those that tell of trials, areas and recording."""
     match = (_EVENT_OR_MESSAGE if source.options.period else _EVENT).match
-    offsets, lines = [], []
+    fixations: Lines = {}
+    others: Lines = {}
     for offset, block in _blocks(source, _EVENT_BLOCK):
         starts = _other_lines(block, ord("A"))
         data = np.frombuffer(block, np.uint8)
         for start in starts[_STARTS[data[starts], data.take(starts + 1, mode="clip")]].tolist():
             if found := match(block, start):
-                offsets.append(offset + start)
-                lines.append(found[0])
-    return offsets, lines
+                (fixations if block[start + 1] == _F else others)[offset + start] = found[0]
+    return fixations, others
+
+
+def read_fixations(source: Source, lines: Lines) -> pl.DataFrame:
+    """eye, start_ms, duration_ms, x_px and y_px of `EFIX` lines."""
+    try:
+        return _fixation_table(list(lines.values()))
+    except (ValueError, KeyError):
+        offsets = list(lines)
+    while len(offsets) > 1:  # halve the lines until the first bad one is left
+        half = len(offsets) // 2
+        try:
+            _fixation_table([lines[offset] for offset in offsets[:half]])
+            offsets = offsets[half:]
+        except (ValueError, KeyError):
+            offsets = offsets[:half]
+    refuse(source, offsets[0], DAMAGED)
+
+
+def _fixation_table(lines: list[bytes]) -> pl.DataFrame:
+    fields = zip(*map(bytes.split, lines), strict=False) if lines else [()] * 8
+    _, eyes, starts, ends, durations, xs, ys, _pupils, *_ = fields
+    start, end, duration = (np.array(list(map(float, c))) for c in (starts, ends, durations))
+    x, y = (np.array([np.nan if v == b"." else float(v) for v in c]) for c in (xs, ys))
+    if (
+        not np.isfinite([start, end, duration]).all()
+        or (duration < 0).any()
+        or np.isinf([x, y]).any()
+    ):
+        raise ValueError("not a time or place")
+    eye = pl.Series([_EYES[letter] for letter in eyes], dtype=pl.String)
+    columns = {"eye": eye, "start_ms": start, "duration_ms": duration, "x_px": x, "y_px": y}
+    return pl.DataFrame(columns, nan_to_null=True)
 
 
 def refuse(source: Source, offset: int, problem: str) -> NoReturn:

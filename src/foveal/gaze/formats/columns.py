@@ -22,6 +22,7 @@ _PLACES = [f"{axis}_{unit}" for axis in "xy" for unit in ("px", "fraction")]
 _TEXTS = ["reader", "trial", "eye", "area", "label"]
 TARGETS = (*_TEXTS, *_TIMES, *_PLACES, "pupil", *BOX)
 READER_NAMES = ("reader", "participant_id", "participant", "subject_id", "subject", "subj")
+_SUMMARY = re.compile(r"(grand )?(total|sum|mean|average)s?:?", re.IGNORECASE)
 _EYES = {"l": "left", "r": "right", "both": "average", "binocular": "average"}
 
 
@@ -56,7 +57,7 @@ def convert(source: Source, table: Table, found: Mapping[str, str]) -> pl.DataFr
     for target, column in found.items():
         quantity, _, unit = target.rpartition("_")
         if target == "label":
-            columns[target] = table.text(column)
+            columns[target] = table.text(column).str.normalize("NFC")
         elif target == "eye":
             columns[target] = ids(table, column).str.to_lowercase().replace(_EYES)
         elif target in _TEXTS:
@@ -78,12 +79,16 @@ def convert(source: Source, table: Table, found: Mapping[str, str]) -> pl.DataFr
 
 def ids(table: Table, column: str) -> pl.Series:
     """A column as text, null where it is empty or holds a mark for missing, such as a dot."""
-    cells = table.text(column)
+    cells = table.text(column).str.normalize("NFC")
     return cells.set(cells.str.to_lowercase().is_in(MISSING).fill_null(False), None)
 
 
 def convert_fixations(source: Source, table: Table, found: Mapping[str, str]) -> pl.DataFrame:
     """As `convert`, for rows that are fixations: each must have a duration."""
+    first = table.frame.columns[0]
+    summary = first != found.get("label") and _SUMMARY.fullmatch(str(table.frame[first].last()))
+    if summary and table.frame[first].is_unique().last():
+        table.refuse(table.lines == table.lines[-1], first, "marks no fixation; remove the row")
     frame = convert(source, table, found)
     column = next(found[t] for t in sorted(found) if _quantity(t) in ("duration", "end"))
     bad = ~(frame["duration_ms"] >= 0).fill_null(False)

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from foveal.errors import InputError
 from foveal.gaze import schema
 from foveal.gaze.areas import check_areas
 from foveal.gaze.formats import columns, plain
@@ -114,6 +115,8 @@ def _read_areas(source: Source) -> Recording:
     table = _table(source, _AREAS)
     found = columns.find_columns(source, table, _AREAS)
     columns.need(table, found, _AREAS, "area", remedy=_REMEDY)
+    if table.frame.is_empty():
+        raise InputError(f"{source.path} has no rows under its header; export it again")
     areas = columns.convert(source, table, {k: v for k, v in found.items() if k in _AREAS})
     areas = areas.with_columns(_id=table.numbers(found["area"], required=True))
     areas, notes = columns.with_trials(table, areas, found, "_id")

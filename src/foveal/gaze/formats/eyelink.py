@@ -6,18 +6,18 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
 
+import numpy as np
 import polars as pl
 
 from foveal.errors import InputError
 from foveal.gaze import schema
-from foveal.gaze.assignment import assign
+from foveal.gaze.assignment import Floats, assign
 from foveal.gaze.formats import asc_lines, columns, ias
 from foveal.gaze.formats.asc_lines import Stretch
 from foveal.gaze.formats.source import Source
 from foveal.gaze.recording import Recording, assemble
 from foveal.gaze.schema import TRIAL, count
-from foveal.text.files import decode
-from foveal.text.tables import Table
+from foveal.text.tables import Table, text_of
 
 _SIGNATURE = re.compile(
     r"^(\*\* (CONVERTED FROM|TYPE: EDF)|MSG[ \t]+\d"
@@ -25,12 +25,6 @@ _SIGNATURE = re.compile(
     re.MULTILINE,
 )
 _MESSAGE = re.compile(r"MSG\s+(\S+)\s+(?:([-+]?[0-9]{1,9})\s+(?=\S))?(.*)")
-_EYES = {"L": "left", "R": "right"}
-_FIXATIONS = {
-    "trial": pl.Int64,
-    "eye": pl.String,
-    **dict.fromkeys(["start_ms", "duration_ms", "x_px", "y_px"], pl.Float64),
-}
 
 
 def recognises(source: Source) -> bool:
@@ -55,41 +49,42 @@ class _Events:
         self.source = source
         self.named_trials = named_trials
         self.trials: list[_Trial] = []
-        self.fixations: list[tuple[int | None, str, float, float, float, float]] = []
         self.stretches = [Stretch(0, None, ())]
         self.screens_px: dict[str, tuple[float, float]] = {}
         self.missing_files: list[str] = []
         self.recording = False
         self._open: int | None = None
         self._eyes: tuple[str, ...] = ()
+        self._offset = 0
         self._early = _Trial("", 0)  # takes the messages that come before the first trial
         self._finder = ias.Finder(source)
 
     def take(self, offset: int, line: str) -> None:
         """Note one line. Raises `ValueError` or `LookupError` if it is not whole."""
-        if line.startswith("EFIX"):
-            return self._fixation(line.split())
-        before = self._open, self._eyes
-        if line.startswith("MSG"):
+        self._offset = offset
+        if line[0] == "M":
             self._message(line)
         else:
             self._block(line.split())
-        if before != (self._open, self._eyes):
-            self.stretches.append(Stretch(offset, self._open, self._eyes))
 
-    def _fixation(self, fields: list[str]) -> None:
-        _, eye, start, end, duration, x, y, _pupil, *_ = fields
-        start_ms, duration_ms = float(start), float(duration)
-        if not (duration_ms >= 0 and math.isfinite(start_ms + duration_ms + float(end))):
-            raise ValueError(duration)
-        place = [math.nan if value == "." else float(value) for value in (x, y)]
-        # The line is written when the fixation ends, which may be after its trial has.
-        trial = self._open
-        for number in range(len(self.trials) - 1, max(len(self.trials) - 4, -1), -1):
-            if self.trials[number].start_ms <= start_ms < self.trials[number].end_ms:
-                trial = number
-                break
-        self.fixations.append((trial, _EYES[eye], start_ms, duration_ms, place[0], place[1]))
+    def _mark(self) -> None:
+        if self.stretches[-1][1:] != (self._open, self._eyes):
+            self.stretches.append(Stretch(self._offset, self._open, self._eyes))
+
+    def trials_of(self, offsets: list[int], start_ms: Floats) -> pl.Series:
+        """The number of each fixation's trial: where it starts, or else where it ends.
+
+        Its line is written when it ends, which may be after its trial has.
+        """
+        stretch = np.searchsorted([s.offset for s in self.stretches], offsets, "right") - 1
+        numbers = np.array([-1 if s.trial is None else s.trial for s in self.stretches])
+        trial, latest = numbers[stretch], np.maximum.accumulate(numbers)[stretch]
+        spans = np.array([*((t.start_ms, t.end_ms) for t in self.trials), (0, 0)])
+        for back in (2, 1, 0):
+            earlier = np.maximum(latest - back, -1)
+            within = (spans[earlier, 0] <= start_ms) & (start_ms < spans[earlier, 1])
+            trial = np.where(within, earlier, trial)
+        return pl.Series("trial", trial).replace(-1, None)
 
     def _block(self, fields: list[str]) -> None:
         kind = fields[0]
@@ -107,6 +102,7 @@ class _Events:
                 self._begin(str(len(self.trials) + 1), float(fields[1]))
         if kind != "EVENTS":
             self._eyes = tuple(eye.lower() for eye in ("LEFT", "RIGHT") if eye in fields)
+            self._mark()
 
     def _begin(self, name: str, time: float) -> None:
         self._end(time)
@@ -114,6 +110,7 @@ class _Events:
         trial.name, trial.start_ms = name, time
         self._open = len(self.trials)
         self.trials.append(trial)
+        self._mark()
 
     def _end(self, time: float) -> None:
         if self._open is not None:
@@ -135,6 +132,7 @@ class _Events:
                 trial.period_ms.append(time)
         if kind == "TRIAL_RESULT":
             self._end(time)
+            self._mark()
         elif kind in ("DISPLAY_COORDS", "GAZE_COORDS"):
             left, top, right, bottom = map(float, re.findall(r"-?[0-9]+(?:\.[0-9]+)?", text))
             # The corners are inclusive, but some experiments send the size itself, which is even.
@@ -147,24 +145,26 @@ class _Events:
 
     def _areas(self, trial: _Trial, time: float, text: str) -> None:
         if not text.startswith("FILE"):
-            areas = [ias.parse(text)]
+            area = ias.parse(text)
+            by_id = {area[0]: area}
         elif (found := self._finder.areas(stored := text.split(None, 1)[1])) is not None:
-            areas = found
+            by_id = found
         else:
             self.missing_files.append(stored)
             return
-        by_id = {area[0]: area for area in areas}
-        if len(by_id) < len(set(areas)):
-            raise InputError(f"{text[5:]}, named in {self.source.path}, repeats an id; renumber it")
         shown = trial.screens[-1][1] if trial.screens else None
         if shown is None or (shown and any(shown.get(k, a) != a for k, a in by_id.items())):
-            trial.screens.append((time, by_id))
+            trial.screens.append((time, dict(by_id)))
         else:
             shown.update(by_id)
 
 
 def read(source: Source) -> Recording:
-    events = _read_events(source)
+    fixation_lines, other_lines = asc_lines.event_lines(source)
+    fixations = asc_lines.read_fixations(source, fixation_lines)
+    events = _read_events(source, other_lines)
+    start_ms = fixations["start_ms"].to_numpy()
+    fixations = fixations.with_columns(events.trials_of(list(fixation_lines), start_ms))
     notes = []
     seen: Counter[str] = Counter()
     names = []
@@ -183,10 +183,9 @@ def read(source: Source) -> Recording:
     ids = schema.as_ids(pl.Series("trial", names, pl.String))
     reader = pl.lit(source.reader)
 
-    rows = zip(*events.fixations, strict=True) if events.fixations else [()] * len(_FIXATIONS)
-    fixations = pl.DataFrame(dict(zip(_FIXATIONS, rows, strict=True)), _FIXATIONS).fill_nan(None)
     if source.options.period:
         fixations = _within_period(source, events.trials, fixations, notes)
+    early = 0 if source.options.period else _before_the_text(events.trials, fixations)
     fixations = fixations.with_columns(reader=reader, trial=ids.gather(fixations["trial"]))
 
     shown = [_areas_shown(source, trial) for trial in events.trials]
@@ -197,7 +196,7 @@ def read(source: Source) -> Recording:
             reader=reader, trial=ids.repeat_by(owners).explode().drop_nulls()
         )
         fixations = assign(fixations, areas)
-        if not source.options.period and (early := _before_the_text(events)):
+        if early:
             notes.append(
                 f"{source.path}: {count(early, 'fixation')} ended before the trial's areas were "
                 "shown and still count; --period leaves them out"
@@ -219,39 +218,32 @@ def read(source: Source) -> Recording:
     )
 
 
-def _read_events(source: Source) -> _Events:
-    offsets, raw = asc_lines.event_lines(source)
-    data = b"\n".join(raw)
+def _read_events(source: Source, lines: asc_lines.Lines) -> _Events:
     encoding = None if b"\0" in source.head_bytes else source.options.encoding
-    try:
-        text = data.decode() if data.isascii() else decode(data, encoding)
-    except InputError as error:
-        raise InputError(f"{source.path} {error}") from error
+    text = text_of(source.path, b"\n".join(lines.values()), encoding)
     named = re.search(r"^MSG\s+\S+\s+([-+]?\d+\s+)?TRIALID\b", text, re.MULTILINE) is not None
     events = _Events(source, named)
     if not named and not re.search(r"^START", text, re.MULTILINE):
         events.take(0, "START -inf")
         events.recording = False
-    for offset, line in zip(offsets, text.split("\n"), strict=False):
+    for offset, line in zip(lines, text.split("\n"), strict=False):
         try:
             events.take(offset, line)
         except InputError:
             raise
         except (ValueError, LookupError):
-            asc_lines.refuse(source, offset, "is cut off or has a field that is not a number")
+            asc_lines.refuse(source, offset, asc_lines.DAMAGED)
     return events
 
 
-def _before_the_text(events: _Events) -> int:
+def _before_the_text(trials: list[_Trial], fixations: pl.DataFrame) -> int:
     """Fixations that precede their trial's areas, in trials that name these while recording."""
-    early: Counter[int] = Counter()
-    later = set()
-    for trial, _, start_ms, duration_ms, _, _ in events.fixations:
-        if trial is not None and (screens := events.trials[trial].screens):
-            early[trial] += start_ms + duration_ms < screens[0][0]
-            if start_ms > screens[0][0]:
-                later.add(trial)
-    return sum(early[trial] for trial in later)
+    onsets = np.array([*(t.screens[0][0] if t.screens else np.nan for t in trials), np.nan])
+    trial, start = fixations["trial"].fill_null(-1).to_numpy(), fixations["start_ms"].to_numpy()
+    timely = np.zeros(len(onsets), bool)
+    timely[trial[start > onsets[trial]]] = True
+    ended = start + fixations["duration_ms"].to_numpy() < onsets[trial]
+    return int((ended & timely[trial]).sum())
 
 
 def _areas_shown(source: Source, trial: _Trial) -> list[ias.Area]:

@@ -49,23 +49,26 @@ def parse(line: str) -> Area:
 
 def read(path: Path, encoding: str | None) -> list[Area]:
     """The areas of an `.ias` file."""
-    areas = []
+    areas: dict[int, Area] = {}
     for number, line in enumerate(load_text(path, encoding).split("\n"), 1):
         if line.strip() and not line.lstrip().startswith("#"):
             try:
-                areas.append(parse(line))
+                area = parse(line)
             except ValueError:
                 raise InputError(
                     f"{path}, line {number}: {line[:60]!r} is not an interest area; write it as "
                     "RECTANGLE id left top right bottom label"
                 ) from None
-    return areas
+            if areas.setdefault(area[0], area) != area:
+                raise InputError(f"{path}, line {number}: the id {area[0]} is taken; renumber it")
+    return list(areas.values())
 
 
 def to_frame(areas: list[Area]) -> pl.DataFrame:
     """area, label and box, and `shape` if any is not a rectangle."""
     by_column = zip(*areas, strict=True) if areas else [()] * len(_COLUMNS)
     frame = pl.DataFrame(dict(zip(_COLUMNS, by_column, strict=True)), _COLUMNS)
+    frame = frame.with_columns(pl.col("label").str.normalize("NFC"))
     return frame.drop("shape") if frame["shape"].is_null().all() else frame
 
 
@@ -76,7 +79,7 @@ class Finder:
         self._source = source
         self.areas = lru_cache(maxsize=None)(self._areas)
 
-    def _areas(self, stored: str) -> list[Area] | None:
+    def _areas(self, stored: str) -> dict[int, Area] | None:
         """The areas at `stored`, or at the longest ending of that path beside the recording."""
         written = PureWindowsPath(stored.strip('"'))
         parts = written.parts[1:] if written.anchor else written.parts
@@ -86,5 +89,5 @@ class Finder:
         for start in range(len(parts)):
             path = folder.joinpath(*parts[start:])
             if len(stored) < 250 and path.is_file():
-                return read(path, self._source.options.encoding)
+                return {area[0]: area for area in read(path, self._source.options.encoding)}
         return None

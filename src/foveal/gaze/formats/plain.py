@@ -22,6 +22,13 @@ _SIZE_NAMES = {name: (f"{name}_px", name) for name in ("x", "y", "width", "heigh
 _REMEDY = "name its column with --column, as in --column duration_ms=dur --column x_px=x"
 
 
+def is_claimed(source: Source) -> bool:
+    """Whether a time has foveal's name or the user's, whatever else the table resembles."""
+    timed = ("duration", "end", "time")
+    mapped = [name for target, name in source.options.columns.items() if target.startswith(timed)]
+    return source.has(*mapped) or (source.has("duration_ms") and source.has("x_px", "area"))
+
+
 def recognises(source: Source) -> bool:
     mapped = [name for target, name in source.options.columns.items() if target not in _KEYS]
     timed = [t for t in columns.TARGETS if t.startswith(("duration", "end", "time"))]
