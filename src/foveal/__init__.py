@@ -3,6 +3,7 @@
 Public names load on first use, so that `import foveal` costs no model or heavy library.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
     from foveal.text.files import read_text as read_text
 
 __version__ = "0.1.0"
+
+# ONNX Runtime reports to its maker unless this is set before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _HOMES = {
     "InputError": "errors",

@@ -19,7 +19,7 @@ from typing import BinaryIO, cast
 
 import polars as pl
 
-from foveal.errors import InputError, require_extra
+from foveal.errors import InputError
 from foveal.text.files import decode
 
 MAX_BYTES = 4 << 30
@@ -197,8 +197,6 @@ def text_of(path: Path, data: bytes, encoding: str | None = None) -> str:
 
 
 def _binary_table_as_csv(path: Path, data: bytes) -> str:
-    if not data.startswith(b"PAR1"):
-        require_extra("train", "fastexcel")
     try:
         if data.startswith(b"PAR1"):
             return pl.read_parquet(data).write_csv()

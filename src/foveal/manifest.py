@@ -1,0 +1,59 @@
+"""Model folders: finding one by name, and reading and writing its `manifest.json`."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from foveal.errors import InputError
+
+SHIPPED = Path(__file__).parent / "models"
+MANIFEST = "manifest.json"
+
+
+def find_model(model: str | PathLike[str], **shipped: str) -> Path:
+    """The folder of a model. `shipped` maps the names that users may give to shipped folders."""
+    if isinstance(model, str) and model in shipped:
+        return SHIPPED / shipped[model]
+    if not (Path(model) / MANIFEST).is_file():
+        choices = "".join(f"{name!r} or " for name in shipped)
+        raise InputError(f"{model} is not a model: give {choices}a folder with a {MANIFEST}")
+    return Path(model)
+
+
+@contextmanager
+def reading_model(folder: Path) -> Iterator[None]:
+    """Report whatever goes wrong inside as damage to `folder`.
+
+    ONNX Runtime, tokenizers and safetensors share no error class narrower than `Exception`.
+    """
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(
+            f"the model in {folder} is damaged ({error!r}); copy it or train it again"
+        ) from error
+
+
+def read_manifest(folder: Path, kind: str, newest_format: int) -> dict[str, Any]:
+    """The manifest of a model of this `kind`, whose format is at most `newest_format`."""
+    with reading_model(folder):
+        manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
+        if manifest["kind"] != kind:
+            raise InputError(f"{folder} holds a {manifest['kind']} model, not a {kind} model")
+        if manifest["format_version"] > newest_format:
+            raise InputError(
+                f"{folder} has model format {manifest['format_version']}, and this foveal reads "
+                f"up to {newest_format}; upgrade foveal"
+            )
+    return manifest
+
+
+def write_manifest(folder: Path, kind: str, format_version: int, **fields: Any) -> None:
+    """Write the manifest. Call it last: it is what marks a folder as a finished model."""
+    manifest = {"kind": kind, "format_version": format_version, **fields}
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")

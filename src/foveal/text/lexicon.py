@@ -1,0 +1,125 @@
+"""What is known of a word out of context: frequency, length, and when people learn it."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from foveal.manifest import SHIPPED
+from foveal.text.normalize import normalize
+
+LEXICON_FILE = "lexicon.safetensors"
+# The table is uint8: each column holds its value times this.
+COLUMN_STEPS = {
+    "zipf": 20,
+    "syllables": 1,
+    "age_of_acquisition": 10,
+    "concreteness": 20,
+    "cefr_value": 20,
+    "foreign_zipf": 20,
+}
+
+_REMEMBERED_WORDS = 100_000
+_PARTS = re.compile(r"\d+|[^\W\d_]+(?:'[^\W\d_]+)*")
+_BROKEN = re.compile(r"(?<=\w)-? (?=\w)")
+_SILENT = re.compile(r"(?:[^aeiouyl]|[aeiouy]l|ll)e$|[^aeiouytd]ed$|[^aeiouyscgxzhl]es$")
+_NUCLEI = re.compile(r"[aeiouy]+")
+_HIATUS = re.compile(r"[^cgst]i[aou]|[^gq]u[ao]|eo|sm$|[aeiouy]ing$")
+
+
+class WordFacts(NamedTuple):
+    """Facts about a word. The last three are estimates fitted to published norms."""
+
+    zipf: float  # log10 of occurrences per billion words; 1.0 for an unknown word
+    letters: int  # letters and digits
+    syllables: int
+    age_of_acquisition: float  # years
+    concreteness: float  # 1 (abstract) to 5 (concrete)
+    cefr_value: float  # where learners meet it: 1.0 = A1 to 6.0 = C2
+
+
+def guess_syllables(word: str) -> int:
+    """Syllables of a lower-case word from its spelling, for words with no known pronunciation."""
+    count = len(_NUCLEI.findall(word)) + len(_HIATUS.findall(word)) - bool(_SILENT.search(word))
+    return max(count, 1)
+
+
+def _without_accents(word: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+
+
+class Lexicon:
+    """The word table in a model folder, with rules for compounds, numbers and unknown words."""
+
+    def __init__(self, folder: Path) -> None:
+        tensors = load_file(folder / LEXICON_FILE)
+        words = tensors["words"].tobytes().decode().split("\n")
+        self._rows = dict(zip(words, range(len(words)), strict=True))
+        self._table = np.stack([tensors[name] / step for name, step in COLUMN_STEPS.items()], 1)
+        self.facts = lru_cache(_REMEMBERED_WORDS)(self._facts)
+        self.english_margin = lru_cache(_REMEMBERED_WORDS)(self._english_margin)
+
+    def spelling(self, word: str) -> str:
+        """`word` in plain lower case. If a line break split it, it is made whole."""
+        if word.isascii() and word.isalpha():
+            return word.lower()
+        key = normalize(word).lower()
+        if " " not in key:
+            return key
+        parts = _BROKEN.split(key)
+        joined = "".join(parts)
+        rarest_part = min(self._zipf(part) for part in parts)
+        if "-" not in key or self._zipf(joined) >= max(rarest_part - 1, 1.5):
+            return joined
+        return "-".join(parts)
+
+    def _english_margin(self, word: str) -> float | None:
+        """Zipf in English minus Zipf in the likeliest other language; None for unknown words."""
+        rows = [self._rows.get(part) for part in _PARTS.findall(self.spelling(word))]
+        margins = [self._table[row, 0] - self._table[row, 5] for row in rows if row is not None]
+        return float(max(margins)) if margins else None
+
+    def _zipf(self, key: str) -> float:
+        row = self._rows.get(key)
+        return 1.0 if row is None else float(self._table[row, 0])
+
+    def _facts(self, word: str) -> WordFacts:
+        """The facts of any word. A compound is as hard as its hardest part."""
+        key = self.spelling(word)
+        if key.isalpha():
+            return self._simple(key)
+        parts = [self._simple(part) for part in _PARTS.findall(key) or [""]]
+        if len(parts) == 1:
+            return parts[0]
+        zipf, letters, syllables, age, concreteness, cefr_value = zip(*parts, strict=True)
+        return WordFacts(
+            max(min(zipf) - 0.5, 1.0),
+            sum(letters),
+            sum(syllables),
+            max(age),
+            sum(concreteness) / len(parts),
+            max(cefr_value),
+        )
+
+    def _simple(self, key: str) -> WordFacts:
+        letters = len(key) - key.count("'")
+        if key.isdigit():
+            return WordFacts(max(6.0 - 0.5 * letters, 2.0), letters, letters, 6.0, 3.0, 1.0)
+        row = self._rows.get(key)
+        if row is None:
+            row = self._rows.get(_without_accents(key), self._rows.get(key.partition("'")[0]))
+        if row is not None:
+            zipf, syllables, age, concreteness, cefr_value, _ = self._table[row].tolist()
+            return WordFacts(zipf, letters, int(syllables), age, concreteness, cefr_value)
+        # Like the rarest words of the table.
+        return WordFacts(1.0, letters, guess_syllables(_without_accents(key)), 13.0, 3.0, 5.5)
+
+
+@cache
+def load_lexicon(folder: Path = SHIPPED / "lexicon") -> Lexicon:
+    """The lexicon in `folder`, read once; by default the shipped one."""
+    return Lexicon(folder)

@@ -1,0 +1,77 @@
+"""Tells the line breaks that end a paragraph from those that only wrap it."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+LINE_BREAK = re.compile("\r\n|[\n\r\v\f\x85\u2028\u2029]")
+
+_MARKER = re.compile(r"\s*(?:[-*+•◦▪‣]|#{1,6}|\d{1,2}[.)])\s")
+_NARROWEST_WRAP = 28  # below this, only a line that goes on in lower case shows wrapping
+_WIDEST_WRAP = 200
+_FULL = 0.85  # proportional fonts wrap at uneven character counts
+
+
+class _Line(NamedTuple):
+    first_word: int
+    text: str
+    finished: bool  # it ends a sentence
+    lower: bool  # its first word is in lower case
+
+
+def paragraph_starts(
+    text: str, edges: list[int], line_starts: list[int], stops: set[int]
+) -> set[int]:
+    """The words that open a paragraph, other than the first.
+
+    `edges` are as in `Segments`. `line_starts` are the words that follow a line break, and `stops`
+    those that follow the punctuation that ends a sentence. A blank line always ends a paragraph.
+    """
+    starts: set[int] = set()
+    block: list[_Line] = []
+    lead = LINE_BREAK.split(text[: edges[0]])[-1]
+    for first, stop in pairwise([0, *line_starts, len(edges) // 2]):
+        last = stop == len(edges) // 2
+        start, end = edges[2 * first], edges[2 * stop - 1]
+        gap = LINE_BREAK.split(text[end : None if last else edges[2 * stop]])
+        # A word that is broken over two lines hides a break, so one entry can hold several lines.
+        line = (lead + text[start:end] + gap[0]).rstrip()
+        finished = stop in stops or (last and any(mark in gap[0] for mark in ".!?"))
+        block.append(_Line(first, line, finished, text[start].islower()))
+        lead = gap[-1]
+        if last or len(gap) > 2:
+            starts.update(_starts_in_block(block))
+            block = []
+    return starts - {0}
+
+
+def _starts_in_block(lines: list[_Line]) -> list[int]:
+    """The paragraph starts among lines that have no blank line between them."""
+    if len(lines) == 1:
+        return [lines[0].first_word]
+    width = max(len(part) for line in lines for part in line.text.splitlines())
+    punctuated = any(line.finished for line in lines)
+    if not punctuated and width < _NARROWEST_WRAP and not any("." in line.text for line in lines):
+        return [line.first_word for line in lines]  # a bare list
+
+    def is_full(line: _Line, following: _Line) -> bool:
+        length = len(line.text.splitlines()[-1])
+        return length + 1 + len(following.text.split(maxsplit=1)[0]) > _FULL * width
+
+    open_ends = [(a, b) for a, b in pairwise(lines) if not a.finished and is_full(a, b)]
+    wrapped = width <= _WIDEST_WRAP and any(
+        not _MARKER.match(b.text) and (b.lower or (punctuated and width >= _NARROWEST_WRAP))
+        for _, b in open_ends
+    )
+    opener = lines[0]
+    starts = [opener.first_word]
+    for line, following in pairwise(lines):
+        goes_on = wrapped and is_full(line, following)
+        if _MARKER.match(following.text):
+            goes_on &= not (line.finished or line.text.endswith(":") or _MARKER.match(opener.text))
+        elif not line.finished:
+            goes_on |= following.lower or line.text.endswith((",", ";"))
+        if not goes_on:
+            opener = following
+            starts.append(opener.first_word)
+    return starts

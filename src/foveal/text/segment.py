@@ -1,0 +1,158 @@
+"""Text to paragraphs, sentences and words, with offsets into the string that was passed in."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from foveal.errors import InputError
+from foveal.text.lines import LINE_BREAK, paragraph_starts
+from foveal.text.normalize import APOSTROPHES, HYPHENS, INVISIBLE
+
+MAX_CHARACTERS = 10_000_000
+
+_RUN = rf"[^\W_]++(?:[\u0300-\u036f{INVISIBLE}]++[^\W_]*+)*+"
+_JOINT = (
+    rf"[{HYPHENS}{APOSTROPHES}/@&]|_++"
+    r"|\.(?![A-Z][a-z]|I\b)"  # app.toml is one word; "ended.Then" lost a space
+    r"|(?<=\d)[,:](?=\d)"
+    rf"|[{HYPHENS}\u00ad][ \t]*+(?:\r\n?|\n)[ \t]*+"  # a word broken at the end of a line
+    r"|(?<=\u00ad)(?:\r\n?|\n)"
+)
+_WORD = re.compile(
+    r"([A-Za-z]++(?= |[,.] )"  # the commonest kind first, for speed alone
+    r"|(?:[A-Za-z]\.){2,6}+(?!\w)"
+    r"""|https?://[^\s<>"“”]{0,2000}[\w/]"""
+    rf"|{_RUN}(?:(?:{_JOINT}){_RUN})*+)"
+)
+_PLAIN_GAPS = frozenset([" ", ", "])
+
+_CLOSERS = "\"'”’»)]*_"
+_STOP = re.compile(rf"[.!?…。]++(?: \.(?!\S))*+[{re.escape(_CLOSERS)}]*+")
+_UNBROKEN = re.compile(r"\S*")
+
+# Never the end of a sentence; then the end of one only before a likely opener.
+_LEADING = frozenset(
+    "mr mrs ms messrs mme mlle dr prof rev hon gen col capt lt sgt gov sen rep pres mt ft "
+    "vs v cf viz e.g. i.e. approx ca".split()
+)
+_TRAILING = frozenset(
+    "st jr sr etc inc ltd co corp bros al ave rd blvd dept esq ph.d eds lb lbs oz sq spp sp "
+    "jan feb apr aug sep sept oct nov dec".split()
+)
+_BEFORE_NUMBER = frozenset("no nos fig figs vol vols p pp ch chap sec eq art ref c mar".split())
+_OPENERS = frozenset(
+    "a after all also an and as at but for he her his how however i if in it its many most my "
+    "now on our she so some that the their then there these they this those we what when where "
+    "while who why yet you".split()
+)
+
+
+class SentenceSpan(NamedTuple):
+    """Where a sentence lies: in the text, among paragraphs, and in `Segments.words`."""
+
+    start: int
+    end: int
+    paragraph: int
+    first_word: int
+    stop_word: int
+
+
+@dataclass(frozen=True)
+class Segments:
+    """A text with its words and sentences. Each word is in one sentence."""
+
+    text: str
+    tokens: list[str]  # the words
+    gaps: list[str]  # what follows each word, up to the next
+    edges: list[int]  # the start and the end of each word in turn
+    sentences: list[SentenceSpan]
+
+    @cached_property
+    def words(self) -> list[tuple[int, int]]:
+        """The (start, end) of each word."""
+        return list(zip(self.edges[::2], self.edges[1::2], strict=True))
+
+
+def segment(text: str) -> Segments:
+    """Find the words, sentences and paragraphs of `text`.
+
+    A word is what a reader's eye treats as one ("didn't", "half-baked", "3.5"), without the
+    punctuation around it. A sentence includes its punctuation, and never crosses a paragraph.
+    """
+    if not isinstance(text, str):
+        raise TypeError(f"expected a str, got {type(text).__name__}")
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(
+            f"the text has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}; split it"
+        )
+    parts = _WORD.split(text)
+    tokens, gaps = parts[1::2], parts[2::2]
+    if not tokens:
+        return Segments(text, [], [], [], [])
+    edges = list(accumulate(map(len, parts[:-1])))
+
+    # All three hold the index of the word that follows. Most gaps need no closer look.
+    marked = [n for n, gap in enumerate(gaps, 1) if gap not in _PLAIN_GAPS]
+    if ". " in text and "." in "".join(tokens):
+        marked = sorted({*marked, *(n for n, word in enumerate(tokens, 1) if word[-1] == ".")})
+    stops: set[int] = set()
+    line_starts: list[int] = []
+    for index in marked:
+        if index == len(tokens):
+            break
+        gap = gaps[index - 1]
+        if not gap.isprintable() and LINE_BREAK.search(gap):
+            line_starts.append(index)
+        opens = index == 1 or index - 1 in stops or index - 1 in line_starts[-2:]
+        if _ends_sentence(tokens[index - 1], gap, tokens[index], opens):
+            stops.add(index)
+    paragraphs = paragraph_starts(text, edges, line_starts, stops) if line_starts else set()
+
+    sentences: list[SentenceSpan] = []
+    paragraph = end = 0
+    for first, stop in pairwise([0, *sorted(stops | paragraphs), len(tokens)]):
+        paragraph += first in paragraphs
+        start = edges[2 * first]
+        while start > end and not text[start - 1].isspace() and text[start - 1] != "\ufeff":
+            start -= 1
+        end = edges[2 * stop - 1] + _tail_length(gaps[stop - 1], stop == len(tokens))
+        sentences.append(SentenceSpan(start, end, paragraph, first, stop))
+    return Segments(text, tokens, gaps, edges, sentences)
+
+
+def _ends_sentence(word: str, gap: str, following: str, word_opens: bool) -> bool:
+    """Whether the punctuation in `gap`, between `word` and `following`, ends a sentence."""
+    key = word.lower()
+    dotted = key.endswith(".")
+    stop = _STOP.search("." + gap if dotted and not _STOP.search(gap) else gap)
+    if stop is None or stop.string[stop.end() :].lstrip().startswith((",", ";", ":")):
+        return False
+    mark = stop.group()
+    if stop.end() == len(stop.string) and not following[0].isupper():
+        return False  # as in " .5" or " .com"
+    if mark != ".":
+        # '"Stop!" she said' and "well... maybe" go on; a learner's "why? because" does not.
+        return not following[0].islower() or mark[-1] in "?!"
+    if stop.start() > 0:
+        return True
+    if key in _LEADING or (key in _BEFORE_NUMBER and following[0].isdigit()):
+        return False
+    if word_opens and key.isdigit() and len(key) <= 2:
+        return False  # the number of a list item
+    if dotted or key in _TRAILING or (len(word) == 1 and word.isupper() and word != "I"):
+        return following[0].isupper() and following.lower() in _OPENERS
+    return True
+
+
+def _tail_length(gap: str, last: bool) -> int:
+    """How much of the `gap` after a sentence's last word belongs to that sentence."""
+    if gap == ". ":
+        return 1
+    line = LINE_BREAK.split(gap, maxsplit=1)[0]
+    stop = _STOP.search(line)
+    if stop and not last and len(gap.split(maxsplit=1)[0]) == len(gap):
+        return stop.end()  # no space before the next sentence
+    unbroken = _UNBROKEN.match(line, stop.end() if stop else 0)
+    return unbroken.end() if unbroken else 0
