@@ -1,0 +1,37 @@
+"""Scores as rows: one for each document, sentence or word."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from foveal.cli.output import print_error
+from foveal.errors import InputError
+from foveal.readability.results import Document
+
+Row = dict[str, Any]
+
+
+def rows_of(scored: Iterable[tuple[str, Document]], unit: str) -> Iterator[Row]:
+    """The rows of named documents. Sentences are numbered from 0 within each."""
+    for name, document in scored:
+        if unit == "document":
+            yield {"file": name} | document.summary()
+            continue
+        if document.unscored:
+            print_error(InputError(f"{name}: no score: {document.unscored}"))
+        for number, sentence in enumerate(document.sentences):
+            parts = [sentence] if unit == "sentence" else sentence.words
+            for part in parts:
+                yield {"file": name, "sentence": number} | part.to_dict()
+
+
+def flat(row: Row) -> Row:
+    """`row` with one value in each column."""
+    cells: Row = {}
+    for key, value in row.items():
+        if key == "grade_interval":
+            cells["grade_low"], cells["grade_high"] = value or (None, None)
+        elif isinstance(value, dict):
+            cells |= {f"{key}_{name}": part for name, part in value.items()}
+        else:
+            cells[key] = " ".join(value) if isinstance(value, list) else value
+    return cells

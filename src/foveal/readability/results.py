@@ -1,0 +1,213 @@
+"""What scoring returns. Sentences and words are made from arrays on first use."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from foveal.readability.outputs import TOTAL
+from foveal.readability.predictor import Prediction
+from foveal.readability.scales import Scales, cefr_level, reading_seconds
+from foveal.text.lexicon import Lexicon, WordFacts
+from foveal.text.segment import Segments
+
+DOCUMENT_FIELDS = (
+    "difficulty",
+    "grade",
+    "grade_interval",
+    "cefr",
+    "cefr_value",
+    "native_seconds",
+    "learner_seconds",
+    "flesch_kincaid_grade",
+    "flesch_reading_ease",
+    "word_count",
+    "sentence_count",
+    "unscored",
+)
+_SENTENCE_FIELDS = (
+    "text",
+    "start",
+    "end",
+    "paragraph",
+    "cefr",
+    "cefr_value",
+    "difficulty",
+    "native_seconds",
+    "learner_seconds",
+)
+
+_RARE_ZIPF = 3.7  # under five in a million words
+_LONG_LETTERS = 9
+_LATE_YEARS = 10.0
+
+
+class Gaze(NamedTuple):
+    """Predicted means over readers, with a skipped word counted as 0 ms."""
+
+    first_pass_ms: float
+    go_past_ms: float
+    total_ms: float
+    skip_probability: float
+
+
+class Word(NamedTuple):
+    """A word, with `text[start:end] == word.text`, and how natives and learners read it."""
+
+    text: str
+    start: int
+    end: int
+    native: Gaze
+    learner: Gaze
+    facts: WordFacts
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        """Which of "rare", "long" and "late-learned" hold; or "number"."""
+        if not any(map(str.isalpha, self.text)):
+            return ("number",)
+        holds = {
+            "rare": self.facts.zipf < _RARE_ZIPF,
+            "long": self.facts.letters >= _LONG_LETTERS,
+            "late-learned": self.facts.age_of_acquisition >= _LATE_YEARS,
+        }
+        return tuple(reason for reason, true in holds.items() if true)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            "start": self.start,
+            "end": self.end,
+            "native": self.native._asdict(),
+            "learner": self.learner._asdict(),
+            "reasons": list(self.reasons),
+        }
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A sentence, with `text[start:end] == sentence.text`. Paragraphs count from 0."""
+
+    text: str
+    start: int
+    end: int
+    paragraph: int
+    cefr: str
+    cefr_value: float
+    difficulty: float
+    native_seconds: float
+    learner_seconds: float
+    _document: "Document" = field(repr=False, compare=False)
+    _words: slice = field(repr=False, compare=False)
+
+    @property
+    def words(self) -> list[Word]:
+        return self._document.words[self._words]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _SENTENCE_FIELDS}
+
+
+class Details(NamedTuple):
+    """What a document's sentences and words are made from."""
+
+    segments: Segments
+    predictions: list[Prediction]
+    gaze: np.ndarray  # [words, natives and learners, GAZE_MEASURES]
+    scales: Scales
+    lexicon: Lexicon
+
+
+@dataclass(frozen=True)
+class Document:
+    """The level and reading time of a text. See docs/scales.md for what each scale means.
+
+    If `unscored` gives a reason, the scores are None and there are no sentences or words.
+    """
+
+    text: str = field(repr=False)
+    difficulty: float | None = None
+    grade: float | None = None
+    grade_interval: tuple[float, float] | None = None
+    cefr: str | None = None
+    cefr_value: float | None = None
+    native_seconds: float | None = None
+    learner_seconds: float | None = None
+    flesch_kincaid_grade: float | None = None
+    flesch_reading_ease: float | None = None
+    word_count: int = 0
+    sentence_count: int = 0
+    unscored: str | None = None
+    _details: Details | None = field(default=None, repr=False, compare=False)
+
+    @cached_property
+    def words(self) -> list[Word]:
+        if self._details is None:
+            return []
+        segments, _, gaze, _, lexicon = self._details
+        gaze = gaze.astype(float)
+        rounded = np.concatenate([gaze[..., :3].round(1), gaze[..., 3:].round(3)], -1)
+        natives, learners = (map(Gaze._make, rounded[:, group].tolist()) for group in (0, 1))
+        return [
+            Word(text := self.text[start:end], start, end, native, learner, lexicon.facts(text))
+            for (start, end), native, learner in zip(segments.words, natives, learners, strict=True)
+        ]
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        if self._details is None:
+            return []
+        segments, predictions, gaze, scales, _ = self._details
+        firsts = [span.first_word for span in segments.sentences]
+        times = np.add.reduceat(gaze[:, :, TOTAL], firsts, dtype=float).tolist()
+        return [
+            Sentence(
+                self.text[span.start : span.end],
+                span.start,
+                span.end,
+                span.paragraph,
+                cefr_level(value := round(scales.sentence_cefr(prediction.cefr), 2)),
+                value,
+                round(scales.difficulty(prediction.difficulty), 3),
+                round(reading_seconds(native_ms), 2),
+                round(reading_seconds(learner_ms), 2),
+                self,
+                slice(span.first_word, span.stop_word),
+            )
+            for span, prediction, (native_ms, learner_ms) in zip(
+                segments.sentences, predictions, times, strict=True
+            )
+        ]
+
+    def hardest_sentences(self, count: int) -> list[Sentence]:
+        """Up to `count` different sentences, the highest in CEFR value first."""
+        by_text = {sentence.text: sentence for sentence in reversed(self.sentences)}
+        return sorted(by_text.values(), key=lambda s: (-s.cefr_value, s.start))[:count]
+
+    def slowest_words(self, count: int) -> list[Word]:
+        """Up to `count` different words that have `reasons`, the slowest for learners first."""
+        slowest: dict[str, Word] = {}
+        for word in sorted(self.words, key=lambda word: -word.learner.total_ms):
+            if len(slowest) == count:
+                break
+            if word.reasons:
+                slowest.setdefault(word.text.lower(), word)
+        return list(slowest.values())
+
+    def summary(self) -> dict[str, Any]:
+        """The scores of the whole text, as JSON values."""
+        scores = {name: getattr(self, name) for name in DOCUMENT_FIELDS}
+        return scores | {"grade_interval": self.grade_interval and list(self.grade_interval)}
+
+    def to_dict(self) -> dict[str, Any]:
+        """The summary with all sentences and words: what `foveal score --format json` prints."""
+        return self.summary() | {
+            "sentences": [sentence.to_dict() for sentence in self.sentences],
+            "words": [word.to_dict() for word in self.words],
+        }
+
+    def _repr_html_(self) -> str:
+        from foveal.readability.heatmap import heat_map_html
+
+        return heat_map_html(self)

@@ -1,0 +1,103 @@
+"""From the network's predictions to the scales that users see. See docs/scales.md."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from foveal.readability.features import Wording
+from foveal.readability.predictor import Prediction
+
+CEFR_LEVELS = ("A1", "A2", "B1", "B2", "C1", "C2")
+
+# Word times cover fixations only. A saccade of about 30 ms follows each fixation of about 210 ms.
+_WITH_SACCADES = 1 + 30 / 210
+_INTERVAL_SDS = NormalDist().inv_cdf(0.9)
+# The error is measured on excerpts no longer than this, so no more precision is claimed.
+LONGEST_CALIBRATED_WORDS = 200
+
+
+def cefr_level(value: float) -> str:
+    """The level nearest to a value on the line from 1.0 = A1 to 6.0 = C2."""
+    return CEFR_LEVELS[min(max(int(value + 0.5), 1), 6) - 1]
+
+
+def reading_seconds(total_ms: float) -> float:
+    """The time to read words with this summed fixation time, saccades included."""
+    return total_ms * _WITH_SACCADES / 1000
+
+
+class Evidence(NamedTuple):
+    """A text's predictions, pooled. Repeating the text changes none of them."""
+
+    difficulty: float
+    cefr: float
+    words: int  # in distinct sentences
+    sentences: float  # distinct ones; a heading beside a long sentence counts for little
+
+
+def pool(sentences: Sequence[Wording], predictions: Sequence[Prediction]) -> Evidence:
+    """Means over words, so that length by itself raises no level."""
+    total = sum(p.words for p in predictions)
+    distinct = [len(words) for words in {sentence.words for sentence in sentences}]
+    return Evidence(
+        sum(p.difficulty * p.words for p in predictions) / total,
+        sum(p.cefr * p.words for p in predictions) / total,
+        sum(distinct),
+        sum(distinct) ** 2 / sum(length * length for length in distinct),
+    )
+
+
+@dataclass(frozen=True)
+class Scales:
+    """A model's calibration. Each curve is two lists, inputs and outputs, joined by lines."""
+
+    difficulty_line: list[float]  # slope and offset
+    grade_curve: list[list[float]]
+    sentence_curve: list[list[float]]
+    passage_mix: list[float]  # weights of the difficulty and CEFR channels
+    passage_curve: list[list[float]]
+    error_terms: list[float]  # the variance of difficulty's error is a + b / (words + c)
+    rewrite_error: float  # the share of that error left between two versions of a text
+
+    def difficulty(self, raw: float) -> float:
+        slope, offset = self.difficulty_line
+        return slope * raw + offset
+
+    def error(self, words: int) -> float:
+        """The standard error of `difficulty` for a text of this many words."""
+        floor, scale, shift = self.error_terms
+        return math.sqrt(floor + scale / (min(words, LONGEST_CALIBRATED_WORDS) + shift))
+
+    def grades(self, difficulty: float, words: int) -> list[float]:
+        """The low end of the 80% interval, the grade, and the high end."""
+        reach = _INTERVAL_SDS * self.error(words)
+        points = [difficulty - reach, difficulty, difficulty + reach]
+        grades: list[float] = np.interp(points, *self.grade_curve).tolist()
+        return grades
+
+    def sentence_cefr(self, raw: float) -> float:
+        return float(np.interp(raw, *self.sentence_curve))
+
+    def text_cefr(self, evidence: Evidence) -> float:
+        """One sentence has its own level. From three on, a text has the level of exam passages.
+
+        The scales differ: a C2 passage is mostly made of sentences that raters put at B2 or C1.
+        """
+        mixed = self.passage_mix[0] * evidence.difficulty + self.passage_mix[1] * evidence.cefr
+        passage = float(np.interp(mixed, *self.passage_curve))
+        share = min((evidence.sentences - 1) / 1.5, 1)
+        return share * passage + (1 - share) * self.sentence_cefr(evidence.cefr)
+
+    def chance_harder(self, lead: float, words: tuple[int, int], shared: float) -> float:
+        """The chance that a text whose difficulty is ahead by `lead` really is the harder.
+
+        `shared` is the share of vocabulary that the two have in common. The errors of two
+        versions of one text mostly cancel, so between them a small lead says more.
+        """
+        error = math.hypot(*map(self.error, words))
+        rewrite = min(max((shared - 0.15) / 0.35, 0), 1)
+        return NormalDist().cdf(lead / (error * self.rewrite_error**rewrite))

@@ -1,0 +1,169 @@
+"""Scores texts: `score`, `score_many`, and the `Scorer` behind them."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from foveal.manifest import MANIFEST, find_model, read_manifest, reading_model
+from foveal.readability.features import Wording, wordings
+from foveal.readability.outputs import TOTAL
+from foveal.readability.predictor import Prediction, Predictor
+from foveal.readability.results import Details, Document
+from foveal.readability.scales import Scales, cefr_level, pool, reading_seconds
+from foveal.text.formulas import flesch_kincaid_grade, flesch_reading_ease
+from foveal.text.language import why_unscored
+from foveal.text.segment import Segments, segment
+
+KIND = "readability"
+FORMAT_VERSION = 1
+
+Model = str | PathLike[str]
+
+# Enough to fill batches of each sentence length, and little enough to keep memory flat.
+_GROUP_WORDS = 20_000
+_GROUP_TEXTS = 1_000
+
+
+def model_folder(model: Model) -> Path:
+    """The folder of "default", "fast" or a user's own model."""
+    return find_model(model, default="default", fast="fast")
+
+
+class Scorer:
+    """A loaded model. One scorer can serve several threads.
+
+    `threads` limits the CPU threads of the network. With `cache_sentences`, that many recent
+    sentences are remembered, so that an edited text costs only what changed. `device` is "cpu",
+    or "cuda" with the onnxruntime-gpu package.
+    """
+
+    def __init__(
+        self,
+        model: Model = "default",
+        threads: int | None = None,
+        cache_sentences: int = 0,
+        device: str = "cpu",
+    ) -> None:
+        folder = model_folder(model)
+        manifest = read_manifest(folder, KIND, FORMAT_VERSION)
+        with reading_model(folder):
+            self.scales = Scales(**manifest["scales"])
+        self._predictor = Predictor(folder, threads, device)
+        self._cache: OrderedDict[Wording, Prediction] = OrderedDict()
+        self._cache_sentences = cache_sentences
+        self._cache_lock = threading.Lock()
+
+    def score(self, text: str) -> Document:
+        """The level and reading time of one text."""
+        return next(self.score_many([text]))
+
+    def score_many(self, texts: Iterable[str]) -> Iterator[Document]:
+        """A document for each text, lazily and in order. Each equals what `score` gives."""
+        if isinstance(texts, str):
+            raise TypeError("score_many takes several texts; for one, use score")
+        return (
+            document for group in segmented_groups(texts) for document in self._score_group(group)
+        )
+
+    def _score_group(self, group: list[Segments]) -> Iterator[Document]:
+        reasons = [why_unscored(segments) for segments in group]
+        texts = [[] if why else wordings(text) for text, why in zip(group, reasons, strict=True)]
+        known = self._predict([sentence for text in texts for sentence in text])
+        for segments, reason, sentences in zip(group, reasons, texts, strict=True):
+            if reason:
+                yield Document(segments.text, unscored=reason)
+            else:
+                yield self._document(segments, sentences, [known[s] for s in sentences])
+
+    def _predict(self, sentences: Sequence[Wording]) -> dict[Wording, Prediction]:
+        with self._cache_lock:
+            known = (
+                {s: self._cache[s] for s in sentences if s in self._cache} if self._cache else {}
+            )
+        new = sorted(set(sentences).difference(known), key=lambda s: len(s.words))
+        ends = np.cumsum([len(sentence.words) for sentence in new])
+        start = 0
+        while start < len(new):
+            stop = int(np.searchsorted(ends, ends[start] + 2 * _GROUP_WORDS))
+            known.update(zip(new[start:stop], self._predictor(new[start:stop]), strict=True))
+            start = stop
+        if self._cache_sentences:
+            with self._cache_lock:
+                for sentence, prediction in known.items():
+                    self._cache[sentence] = prediction
+                    self._cache.move_to_end(sentence)
+                while len(self._cache) > self._cache_sentences:
+                    self._cache.popitem(last=False)
+        return known
+
+    def _document(
+        self, segments: Segments, sentences: list[Wording], predictions: list[Prediction]
+    ) -> Document:
+        evidence = pool(sentences, predictions)
+        difficulty = self.scales.difficulty(evidence.difficulty)
+        low, grade, high = self.scales.grades(difficulty, evidence.words)
+        cefr_value = round(self.scales.text_cefr(evidence), 2)
+        gaze = np.concatenate([prediction.gaze for prediction in predictions])
+        native_ms, learner_ms = gaze[:, :, TOTAL].sum(0, float).tolist()
+        counts = len(gaze), len(sentences), sum(p.syllables for p in predictions)
+        return Document(
+            segments.text,
+            difficulty=round(difficulty, 3),
+            grade=round(grade, 1),
+            grade_interval=(round(low, 1), round(high, 1)),
+            cefr=cefr_level(cefr_value),
+            cefr_value=cefr_value,
+            native_seconds=round(reading_seconds(native_ms), 2),
+            learner_seconds=round(reading_seconds(learner_ms), 2),
+            flesch_kincaid_grade=round(flesch_kincaid_grade(*counts), 2),
+            flesch_reading_ease=round(flesch_reading_ease(*counts), 2),
+            word_count=len(gaze),
+            sentence_count=len(sentences),
+            _details=Details(
+                segments, predictions, gaze, self.scales, self._predictor.featurize.lexicon
+            ),
+        )
+
+
+def segmented_groups(texts: Iterable[str]) -> Iterator[list[Segments]]:
+    """Segmented texts, a batch at a time. The texts before a bad one still come out."""
+    group: list[Segments] = []
+    words = 0
+    try:
+        for text in texts:
+            group.append(segment(text))
+            words += len(group[-1].tokens)
+            if words >= _GROUP_WORDS or len(group) == _GROUP_TEXTS:
+                yield group
+                group, words = [], 0
+    except Exception:
+        yield group
+        raise
+    yield group
+
+
+def load_scorer(model: Model = "default") -> Scorer:
+    """The scorer of a model, loaded once, and again if its folder is trained anew."""
+    folder = model_folder(model).resolve()
+    with reading_model(folder):
+        return _cached_scorer(folder, (folder / MANIFEST).stat().st_mtime_ns)
+
+
+@lru_cache(4)
+def _cached_scorer(folder: Path, _written: int) -> Scorer:
+    return Scorer(folder)
+
+
+def score(text: str, model: Model = "default") -> Document:
+    """The level and reading time of `text`. `model` is "default", "fast" or a model folder."""
+    return load_scorer(model).score(text)
+
+
+def score_many(texts: Iterable[str], model: Model = "default") -> Iterator[Document]:
+    """`score` for each text: lazy, in input order, and faster than one call at a time."""
+    return load_scorer(model).score_many(texts)

@@ -1,0 +1,1 @@
+"""Training the readability models: data, network, losses, calibration and the card."""

@@ -1,0 +1,47 @@
+"""The tasks of the `fast` model: to say of each sentence and word what a larger model says."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from foveal.readability.features import Wording
+from foveal.readability.outputs import DIFFICULTY, NATIVE, gaze_measures
+from foveal.readability.predictor import Predictor
+from foveal.training.readability.tasks import Example, Predictions, Task
+
+_PART = 10_000  # sentences
+_GAZE_UNITS = torch.tensor([100.0, 200.0, 70.0, 0.25])
+
+
+class ImitationTask(Task):
+    """Regression on the teacher's levels and gaze."""
+
+    def __init__(
+        self,
+        teacher: Predictor,
+        sentences: Sequence[Wording],
+        per_step: float,
+        weight: float,
+        log: Callable[[str], None],
+    ) -> None:
+        examples = []
+        for start in range(0, len(sentences), _PART):
+            part = sentences[start : start + _PART]
+            examples += [Example([[s]], p) for s, p in zip(part, teacher(part), strict=True)]
+            log(f"labelled {len(examples):,} of {len(sentences):,} sentences")
+        super().__init__(examples, per_step, weight)
+
+    def forward(self, predictions: Predictions, targets: list[Any]) -> Tensor:
+        errors = predictions.levels - torch.tensor([(t.difficulty, t.cefr) for t in targets])
+        # A sentence counts in a text's difficulty by its words.
+        words = torch.tensor([float(target.words) for target in targets])
+        weights = torch.ones_like(errors)
+        weights[:, DIFFICULTY] = words / words.mean() / 2
+        gaze = gaze_measures(predictions.words[:, NATIVE.start :].view(-1, 2, 4), torch)
+        wanted = torch.from_numpy(np.concatenate([target.gaze for target in targets]))
+        gaze_loss = functional.mse_loss(gaze / _GAZE_UNITS, wanted / _GAZE_UNITS)
+        return (errors**2 * weights).mean(0).sum() + 2 * gaze_loss

@@ -1,0 +1,51 @@
+import json
+import shutil
+
+import pytest
+
+import foveal
+from foveal.readability.scorer import Scorer, model_folder
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(model_folder("fast"), tmp_path / "model")
+
+
+def test_a_copied_folder_scores_alike(folder):
+    assert foveal.score("Owls hunt mice.", folder) == foveal.score("Owls hunt mice.", "fast")
+
+
+@pytest.mark.parametrize(
+    "name", ["manifest.json", "network.onnx", "tokenizer.json", "lexicon.safetensors"]
+)
+def test_a_damaged_file_gets_one_line(cli, folder, name):
+    (folder / name).write_bytes((folder / name).read_bytes()[:200])
+    run = cli("score", "-", "--model", folder, stdin=b"Owls hunt mice.")
+    assert (run.code, run.err.count("\n")) == (2, 1)
+    assert "damaged" in run.err
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format_version": 99}, "upgrade foveal"),
+        ({"kind": "parser"}, "holds a parser model"),
+        ({"scales": {}}, "damaged"),
+    ],
+)
+def test_other_manifests_are_refused(folder, change, message):
+    path = folder / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | change))
+    with pytest.raises(foveal.InputError, match=message):
+        foveal.score("Owls hunt mice.", folder)
+
+
+def test_an_unknown_model_names_the_choices():
+    with pytest.raises(foveal.InputError, match="'default' or 'fast'"):
+        foveal.score("Owls hunt mice.", "quick")
+
+
+def test_an_unknown_device_names_the_choices():
+    with pytest.raises(foveal.InputError, match="cpu or cuda"):
+        Scorer("fast", device="abacus")

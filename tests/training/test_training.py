@@ -1,0 +1,112 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+
+import foveal
+from foveal.errors import InputError
+from foveal.readability.features import Featurizer
+from foveal.readability.predictor import Predictor
+from foveal.readability.scorer import model_folder
+from foveal.text.lexicon import load_lexicon
+from foveal.training import fitting
+from foveal.training.encoder import Encoder
+from foveal.training.readability import pipeline
+from foveal.training.readability.data import Corpora, load_corpora
+from foveal.training.readability.neighbours import Neighbours
+from foveal.training.readability.network import Network
+from foveal.training.readability.tasks import cut
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+BEES = (EXAMPLES / "bees.txt").read_text()
+
+
+@pytest.fixture(scope="module")
+def tiny_bert(tmp_path_factory):
+    """A folder with a small random encoder, so that no test downloads one."""
+    folder = tmp_path_factory.mktemp("bert")
+    torch.manual_seed(0)
+    sizes = {"num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 48}
+    BertModel(BertConfig(hidden_size=24, initializer_range=0.1, **sizes)).save_pretrained(folder)
+    tokenizer = str(model_folder("default") / "tokenizer.json")
+    PreTrainedTokenizerFast(tokenizer_file=tokenizer, pad_token="[PAD]").save_pretrained(folder)
+    return str(folder)
+
+
+def test_the_packed_encoder_equals_the_pretrained_one(tiny_bert):
+    pieces = torch.randint(1000, 2000, (3, 7))
+    expected = BertModel.from_pretrained(tiny_bert)(pieces).last_hidden_state.flatten(0, 1)
+    states = Encoder(tiny_bert)(pieces.flatten(), torch.arange(7).repeat(3), [(2, 7), (1, 7)])
+    torch.testing.assert_close(states, expected, atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("wrap", [lambda encoder: encoder, Neighbours], ids=["default", "fast"])
+def test_the_exported_graph_agrees_with_the_network(tiny_bert, tmp_path, wrap):
+    torch.manual_seed(0)
+    network = Network(wrap(Encoder(tiny_bert)))
+    for parameter in network.parameters():
+        if not parameter.any():
+            nn.init.normal_(parameter, std=0.1)
+    inputs = Featurizer(network.encoder.tokenizer, load_lexicon())(cut(BEES))
+    network.export(tmp_path / "network.onnx", [inputs])
+    for name in ("tokenizer.json", "lexicon.safetensors"):
+        (tmp_path / name).symlink_to(model_folder("default") / name)
+    expected = network(inputs).detach().numpy()
+    assert expected.std(0).min() > 0.2
+    np.testing.assert_allclose(Predictor(tmp_path).channels(inputs), expected, atol=0.08)
+
+
+class Line(nn.Module):
+    def __init__(self, fail_at=None):
+        super().__init__()
+        self.slope = nn.Parameter(torch.zeros(1))
+        self.fail_at = fail_at
+
+    def forward(self, step):
+        if step == self.fail_at:
+            raise KeyboardInterrupt
+        return ((self.slope - 1 - step % 3) ** 2).sum()
+
+
+def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
+    monkeypatch.setattr(fitting, "_CHECKPOINT_SECONDS", -1)
+
+    def fit(model, name, run="run"):
+        fitting.fit(model, lambda _: 0.1, 20, tmp_path / name, run, print)
+        return model.slope.item()
+
+    with pytest.raises(KeyboardInterrupt):
+        fit(Line(fail_at=11), "stopped")
+    with pytest.raises(InputError, match="other settings"):
+        fit(Line(), "stopped", run="another")
+    assert fit(Line(fail_at=3), "stopped") == fit(Line(), "unbroken") > 0.5
+
+
+@pytest.fixture(scope="module")
+def few(shared_data):
+    """A sample of each corpus, to keep whole runs short."""
+    corpora = load_corpora(shared_data)
+    return {name: items[:: len(items) // 150 + 1] for name, items in corpora.items.items()}
+
+
+def test_training_from_the_command_line(cli, shared_data, few, tiny_bert, tmp_path, monkeypatch):
+    monkeypatch.setattr(pipeline, "load_corpora", lambda _, lab: Corpora(few | {"lab": lab}))
+    table, slow, quick = (tmp_path / name for name in ("words.csv", "slow", "quick"))
+    assert cli("gaze", "measures", EXAMPLES / "gaze" / "study", "-o", table).code == 0
+    shared = ["--data", shared_data, "--encoder", tiny_bert, "--epochs", 2]
+    run = cli("train", "readability", *shared, "--teacher", tiny_bert, "--gaze", table, "-o", slow)
+    assert run.code == 0, run.err
+    assert "step " in run.err
+    data = json.loads((slow / "manifest.json").read_text())["training"]["data"]
+    assert min(data["lab"], data["model_labelled"], data["geco"]) > 0
+    assert str(tmp_path.parent) not in (slow / "card.md").read_text()
+    assert cli("train", "fast", *shared, "--teacher", slow, "-o", quick).code == 0
+
+    simple = (EXAMPLES / "bees-simple.txt").read_text()
+    for model in (slow, quick):
+        assert foveal.compare(BEES, simple, model).first_is_harder > 0.5
+    assert "already holds a model" in cli("train", "fast", *shared, "-o", quick).err
