@@ -110,6 +110,8 @@ def test_kauchak(tmp_path, prefix):
     normal.write_text(f"{prefix}It 's nocturnal -LRB- mostly -RRB- .\n{prefix}Two .\n")
     simple.write_text(f"{prefix}It hunts at night .\n{prefix}2 .\n\n")
     assert read_kauchak(normal, simple)[0] == ("It's nocturnal (mostly).", "It hunts at night.")
+    simple.write_text(f"{prefix}\n{prefix}2 .\n")
+    assert read_kauchak(normal, simple) == [("Two.", "2.")]
     simple.write_text(f"{prefix}It hunts at night .\n")
     with pytest.raises(InputError, match=r"normal\.aligned, line 2: simple\.aligned has no line"):
         read_kauchak(normal, simple)

@@ -28,7 +28,7 @@ class Budget:
     """How much is trained. `steps` are the least and most batches, unless 4 epochs need more."""
 
     runs: int = 10
-    epochs: int = 40
+    epochs: int = 50
     steps: tuple[int, int] = (300, 3000)
     curve_sizes: tuple[int, ...] = (100, 300, 1000, 3000)
 

@@ -14,7 +14,7 @@ from foveal.training.parser.steps import adam
 
 HIDDEN = 100
 BATCH = 64  # of each task
-RATE = 1e-3
+RATE = 4e-3  # at the start; it falls to 0 in a line
 CHECKS = 12  # how often the development loss is measured
 # The main task: which class a sentence is in, which of two is harder, or a gaze time.
 CLASSIFY, RANK, REGRESS = range(3)
@@ -131,6 +131,7 @@ def _descend(
     batches: np.ndarray,
     masks: np.ndarray,
     mask_starts: np.ndarray,
+    rates: np.ndarray,
     done: int,
 ) -> None:
     rows, inputs = batches.shape[1], pool.features.shape[1]
@@ -143,7 +144,7 @@ def _descend(
         start = mask_starts[step]
         dropped = masks[start : start + 2 * rows * HIDDEN].reshape(2 * rows, HIDDEN)
         set_gradients(state[1], state[0], task, batch, dropped)
-        adam(state, RATE, 0.0, 1e-8, done + step + 1)
+        adam(state, rates[step], 0.0, 1e-8, done + step + 1)
 
 
 def initial_weights(inputs: int, random: np.random.Generator) -> np.ndarray:
@@ -184,10 +185,20 @@ def fit(
         batches = np.hstack([batches, others.reshape(steps, BATCH)])
         pool = Examples(*map(np.concatenate, zip(train, auxiliary, strict=True)))
 
+    rates = RATE * np.linspace(1, 0, steps, endpoint=False)
     best, done = (weights, math.inf), 0
     # Checks come ever more rarely, as a small training set is at its best early.
     for stop in np.ceil(steps * (np.arange(1, CHECKS + 1) / CHECKS) ** 2).astype(int):
-        _descend(state, task, pool, batches[done:stop], masks, mask_starts[done:stop], done)
+        _descend(
+            state,
+            task,
+            pool,
+            batches[done:stop],
+            masks,
+            mask_starts[done:stop],
+            rates[done:stop],
+            done,
+        )
         done = int(stop)
         value, _ = loss(task, predict(state[0], dev.features), dev.targets)
         if value < best[1]:

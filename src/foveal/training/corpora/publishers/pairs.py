@@ -11,24 +11,24 @@ def read_kauchak(normal: Path, simple: Path) -> list[tuple[str, str]]:
     """(harder, easier) sentences, line for line, from `normal.aligned` and `simple.aligned`.
 
     A line is an article title, a paragraph number and a tokenised sentence, between tabs; or, as
-    in the first version of the corpus, the sentence alone.
+    in the first version of the corpus, the sentence alone. A pair with an empty side is dropped.
     """
     harder, easier = _kauchak_sentences(normal), _kauchak_sentences(simple)
     if len(harder) != len(easier):
         longer, shorter = (normal, simple) if len(harder) > len(easier) else (simple, normal)
         line = min(len(harder), len(easier)) + 1
         raise InputError(f"{longer}, line {line}: {shorter.name} has no line to pair with this")
-    return list(zip(harder, easier, strict=True))
+    return [pair for pair in zip(harder, easier, strict=True) if all(pair)]
 
 
 def _kauchak_sentences(path: Path) -> list[str]:
-    rows = [line.strip().split("\t") for line in load_text(path).rstrip().split("\n")]
+    rows = [line.split("\t") for line in load_text(path).rstrip("\n").split("\n")]
     width = 1 if len(rows[0]) == 1 else 3
     for line, cells in enumerate(rows, 1):
-        if len(cells) != width or not cells[-1]:
+        if len(cells) != width:
             expected = "a sentence" if width == 1 else "a title, a paragraph number and a sentence"
             raise InputError(f"{path}, line {line}: expected {expected}")
-    return [detokenize(cells[-1]) for cells in rows]
+    return [detokenize(cells[-1].strip()) for cells in rows]
 
 
 def read_onestop_english(path: Path) -> list[tuple[str, str]]:
