@@ -2,7 +2,10 @@ import csv
 import io
 import json
 import shutil
+import subprocess
+import sys
 
+import numba
 import pytest
 from safetensors.numpy import load_file, save_file
 
@@ -80,3 +83,12 @@ def test_a_saved_grammar_is_the_same_and_a_damaged_one_is_refused(tmp_path, toy_
         save_file(arrays | {name: arrays[name][:-1].copy()}, folder / "weights.safetensors")
         with pytest.raises(InputError, match="damaged"):
             Parser(folder)
+
+
+def test_only_a_run_that_compiles_says_so(monkeypatch, caplog):
+    foveal.parse("Fill the cache.")
+    script = "import foveal; foveal.parse('Hi.')"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).stderr == b""
+    monkeypatch.setattr("foveal.parsing.parser.search", numba.njit(lambda *arguments: 0))
+    Parser()
+    assert caplog.text.count("compiling the parser") == 1

@@ -41,7 +41,7 @@ class Parse:
     """A parsed sentence.
 
     `end_surprisal` is the cost of the sentence ending where it does. `beam_lost` is true if the
-    beam was lost at any token or at the end, so that the tree is not to be trusted.
+    beam was lost at any token or at the end, so that the tree is less to be trusted.
     """
 
     text: str
