@@ -85,6 +85,8 @@ def test_marks_keep_to_their_words_while_the_server_is_slow(editor):
     editor.keyboard.press("Control+Home")
     editor.keyboard.type("One day 🦉\n")
     assert painted(editor, "hard") == [HARD]
+    while not held:
+        editor.wait_for_timeout(10)
     assert len(held) == 1  # later keystrokes wait for one further request
     with editor.expect_request("**/editor/view"):
         held[0].continue_()  # the answer for the text as it was after one keystroke
@@ -202,6 +204,19 @@ def test_marks_lie_under_their_words_far_down_a_text(editor, example, width):
     )
     editor.mouse.dblclick(x, y)
     assert selection(editor) == "constituents"
+
+
+@pytest.mark.parametrize("width", [340, 1280])
+def test_the_line_being_typed_stays_in_view(editor, example, width):
+    editor.set_viewport_size({"width": width, "height": 600})
+    editor.keyboard.insert_text(example)
+    editor.keyboard.type("\n\n\nEnd")
+    settle(editor)
+    line = editor.locator("#backdrop > :last-child").bounding_box()
+    assert 0 < line["y"] < editor.locator(".status").bounding_box()["y"] - line["height"] / 2
+    assert (
+        editor.eval_on_selector("#text", "t => t.scrollTop + t.scrollHeight - t.clientHeight") == 0
+    )
 
 
 def test_text_stays_text(editor):

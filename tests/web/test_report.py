@@ -106,10 +106,16 @@ PIECES = ["The owl", "hunts", "ubiquitous", "<b>", "&amp;", '"', ".", " ", " ", 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25))
 def test_the_heat_map_holds_the_whole_text(pieces):
-    document = foveal.score("".join(pieces))
+    document = foveal.score("".join(pieces[::2]) + " The owl hunts " + "".join(pieces[1::2]))
     page = Page(panels.marked_text(document))
     assert "".join(page.text.split()) == "".join(document.text.split())
     assert page.tags <= {"div", "p", "span"}
+
+
+def test_bullets_and_stars_keep_their_lines():
+    html = panels.marked_text(foveal.score("• Owls hunt 🦉\n\n***\n\n• Bees\nhum.\n\n***\n"))
+    paragraphs = [Page(part).text.split() for part in html.split("<p>")[1:]]
+    assert paragraphs == [["•", "Owls", "hunt", "🦉"], ["***"], ["•", "Bees", "hum."], ["***"]]
 
 
 def test_a_long_text_s_bars_cover_every_sentence_once():

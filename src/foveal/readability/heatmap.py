@@ -1,17 +1,20 @@
 """A scored text as HTML, with each word shaded by its predicted reading time."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from html import escape
 from importlib.resources import files
-from itertools import groupby
 
 from foveal.readability.results import Document, Sentence, Word
+from foveal.text.lines import LINE_BREAK
 
 # Total reading time at which each shade starts. The scales are the same for every text, so that an
 # easier rewrite really looks cooler. On the natives' scale, most of a learner's page would glow.
 HEAT_STEPS_MS = {"native": (320, 380, 450, 550), "learner": (480, 570, 670, 800)}
 NOTEBOOK_WORDS = 5_000  # a notebook stores every display in its file
+
+_EMPTY_PARAGRAPH = re.compile(r"<p>\s*</p>")
 
 
 def heat_step(reader: str, total_ms: float) -> int:
@@ -43,26 +46,26 @@ def heat_text_html(
     `attributes` gives the HTML attributes of a sentence's element.
     """
     parts = []
-    end = 0
-    for _, paragraph in groupby(sentences, lambda sentence: sentence.paragraph):
-        for position, sentence in enumerate(paragraph):
-            gap = text[end : sentence.start]
-            parts.append(escape(gap) if position else f"{_wordless(gap)}<p>")
-            parts.append(f"<span {attributes(sentence)}>{_sentence_html(text, sentence)}</span>")
-            end = sentence.end
-        parts.append("</p>\n")
-    return f'<div class="heat-text">{"".join(parts)}</div>'
+    end, paragraph = 0, 0
+    for sentence in sentences:
+        gap = text[end : sentence.start]
+        parts.append(escape(gap) if end and sentence.paragraph == paragraph else _broken(gap))
+        parts.append(f"<span {attributes(sentence)}>{_sentence_html(text, sentence)}</span>")
+        end, paragraph = sentence.end, sentence.paragraph
+    html = f"<p>{''.join(parts)}{_broken(text[end:])}</p>"
+    return f'<div class="heat-text">{_EMPTY_PARAGRAPH.sub("", html)}</div>'
 
 
 def heat_map_html(document: Document) -> str:
     """A self-contained display with no script: the level, a native/learner switch, the text."""
     if document.grade_interval is None:
         return f"<p>Not scored: {escape(str(document.unscored))}.</p>"
-    sentences = document.sentences
+    text, sentences = document.text, document.sentences
     note = ""
     if document.word_count > NOTEBOOK_WORDS:
         cut = document.words[NOTEBOOK_WORDS].start
         sentences = [sentence for sentence in sentences if sentence.start < cut]
+        text = text[: sentences[-1].end]
         note = (
             f"<p><i>The first {len(sentences):,} of {document.sentence_count:,} sentences.</i></p>"
         )
@@ -74,13 +77,13 @@ def heat_map_html(document: Document) -> str:
         f"<b>CEFR {document.cefr}</b><form>"
         '<label><input type="radio" name="reader" value="native" checked> Native</label>'
         '<label><input type="radio" name="reader" value="learner"> Learner</label>'
-        f"{legend_html()}</form>{heat_text_html(document.text, sentences)}{note}</div>"
+        f"{legend_html()}</form>{heat_text_html(text, sentences)}{note}</div>"
     )
 
 
-def _wordless(gap: str) -> str:
-    """What stands between two paragraphs, such as a row of stars."""
-    return f"<p>{escape(gap.strip())}</p>" if gap.strip() else ""
+def _broken(gap: str) -> str:
+    """What stands between paragraphs, such as a bullet or a row of stars, each on its own line."""
+    return LINE_BREAK.sub("</p><p>", escape(gap))
 
 
 def _sentence_html(text: str, sentence: Sentence) -> str:
