@@ -55,7 +55,8 @@ def workers(folder: Path, options: argparse.Namespace) -> None:
     print(f"{len(texts):,} CLEAR passages, {words:,} words, CSV to Parquet")
     command = ["-m", "foveal", "batch", folder / "in.csv", "--model", options.model]
     one, two = (run(*command, "-o", folder / f"{n}.parquet", "--workers", n) for n in (1, 2))
-    print(f"1 worker: {one.wall_seconds:.1f} s; 2 workers: {two.wall_seconds:.1f} s")
+    for name, usage in (("1 worker", one), ("2 workers", two)):
+        print(f"{name}: {usage.wall_seconds:.1f} s, {usage.cpu_seconds:.1f} CPU s")
     print(f"speed-up: {one.wall_seconds / two.wall_seconds:.2f} times")
     rate = words / one.cpu_seconds
     print(f"{rate:,.0f} words per CPU second; a billion words: {1e9 / rate / 3600:.1f} core-hours")

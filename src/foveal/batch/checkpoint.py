@@ -32,8 +32,10 @@ def open_checkpoint(folder: Path) -> Iterator[Checkpoint]:
     """The checkpoint in `folder`, locked against other runs."""
     try:
         with closing(sqlite3.connect(folder / FILE_NAME, timeout=0, isolation_level=None)) as base:
+            # A write-ahead log survives a kill without waiting for the disk after each task.
             base.executescript(
-                "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE;"
+                "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL;"
+                "PRAGMA synchronous = NORMAL; BEGIN EXCLUSIVE;"
                 "CREATE TABLE IF NOT EXISTS tasks_1 (key BLOB PRIMARY KEY, scores TEXT); COMMIT;"
             )
             yield Checkpoint(base)

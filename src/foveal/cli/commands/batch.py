@@ -1,6 +1,7 @@
 """`foveal batch`."""
 
 import math
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -62,7 +63,7 @@ def batch(
         Path, typer.Option("--output", "-o", help="A .csv, .tsv, .jsonl or .parquet file.")
     ],
     text_column: Annotated[str, typer.Option(help="The column to score.")] = "text",
-    model: Annotated[str, typer.Option(help="A shipped model or a model folder.")] = "default",
+    model: Annotated[str, typer.Option(help="default, fast or a model folder.")] = "default",
     workers: Annotated[
         int | None,
         typer.Option(min=1, help="Models run side by side, one core each (1; on Ray, all cores)."),
@@ -76,6 +77,8 @@ def batch(
     encoding: Encoding = None,
 ) -> None:
     """Score a table or a folder of documents. After a stop, the same command resumes."""
+    # Arrow's own allocator holds on to freed batches, which costs 30 MB and gains nothing here.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     from foveal.batch import score_corpus
 
     with _progress() as show:

@@ -43,7 +43,7 @@ def check(
     output_format: Annotated[
         Format, typer.Option("--format", help="Lines, GitHub annotations or JSON Lines.")
     ] = Format.text,
-    model: Annotated[str | None, typer.Option(help="A shipped model or a model folder.")] = None,
+    model: Annotated[str | None, typer.Option(help="default, fast or a model folder.")] = None,
     config: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Read this in place of the nearest pyproject.toml."),
