@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
-WORDS = "owls foxes children hunt watch follow quietly small brown mice rivers stories".split()  # noqa: SIM905
+WORDS = "owls foxes children hunt watch follow quietly small brown mice rivers stories".split()
 
 
 class Usage(NamedTuple):

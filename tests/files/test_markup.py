@@ -113,7 +113,7 @@ def test_rst_includes_no_other_file(tmp_path):
     assert prose_of(source.encode(), "a.rst").text == ""
 
 
-PIECES = (  # noqa: SIM905
+PIECES = (
     "owl|Bat.| |\n|\n\n|    |\t|*|**|_|`|``|[|]|(|)|<|>|<p>|</p>|<b>|<!--|-->|<![|&|&amp;|#|- |1. "
     "|.. |::|:a:|===|---|$|\\|{{|}}|!!! a|[^1]|: |é|\f|\u2028|.. a:: |+-+"
 ).split("|")
