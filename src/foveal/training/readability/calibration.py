@@ -9,7 +9,7 @@ from scipy.optimize import minimize, minimize_scalar
 from scipy.special import log_ndtr
 
 from foveal.readability.predictor import Predictor
-from foveal.readability.scales import Evidence, Scales, pool
+from foveal.readability.scales import Curve, Evidence, Scales, pool
 from foveal.training.readability.data import Corpora
 from foveal.training.readability.tasks import Text, cut, excerpt
 
@@ -70,7 +70,7 @@ def calibrate(predictor: Predictor, corpora: Corpora, lexiles: Sequence[float]) 
         [
             line[0]
             * (a.difficulty - b.difficulty)
-            / np.hypot(*map(scales.error, (a.words, b.words)))
+            / np.hypot(scales.error(a.words), scales.error(b.words))
             for a, b in zip(sides[::2], sides[1::2], strict=True)
         ]
     )
@@ -78,21 +78,21 @@ def calibrate(predictor: Predictor, corpora: Corpora, lexiles: Sequence[float]) 
     return replace(scales, rewrite_error=float(best.x))
 
 
-def _grade_curve(levels: Sequence[float], lexiles: Sequence[float]) -> list[list[float]]:
+def _grade_curve(levels: Sequence[float], lexiles: Sequence[float]) -> Curve:
     """Each grade starts at the difficulty that as many texts lie below as below its Lexile."""
     starts = np.array(list(_GRADE_OF_LEXILE))
     below = ((starts[:, None] - np.array(lexiles)) / _LEXILE_BAND + 0.5).clip(0, 1).mean(1)
-    return [_rising(np.quantile(levels, below)), [float(g) for g in _GRADE_OF_LEXILE.values()]]
+    return _rising(np.quantile(levels, below)), [float(g) for g in _GRADE_OF_LEXILE.values()]
 
 
-def _sentence_curve(predicted: Sequence[float], rated: Sequence[float]) -> list[list[float]]:
+def _sentence_curve(predicted: Sequence[float], rated: Sequence[float]) -> Curve:
     """A line that gives predictions the raters' mean and spread, so that A1 and C2 occur."""
     slope = np.std(predicted) / np.std(rated)
     ends = np.mean(predicted) + (np.array([1.2, 5.8]) - np.mean(rated)) * slope
     return _with_tails(_rising(ends), [1.2, 5.8])
 
 
-def _passage_curve(mixed: np.ndarray, levels: np.ndarray) -> list[list[float]]:
+def _passage_curve(mixed: np.ndarray, levels: np.ndarray) -> Curve:
     """The typical passage of each level lands on that level."""
     present = np.unique(levels)
     centres = np.array([mixed[levels == level].mean() for level in present])
@@ -104,9 +104,9 @@ def _rising(points: np.ndarray, least_step: float = 0.01) -> list[float]:
     return [float(point) for point in np.maximum.accumulate(points - steps) + steps]
 
 
-def _with_tails(inputs: list[float], outputs: list[float]) -> list[list[float]]:
+def _with_tails(inputs: list[float], outputs: list[float]) -> Curve:
     """Gentle slopes out to 1 and 6, so that texts at either end keep their order."""
-    return [[inputs[0] - 1, *inputs, inputs[-1] + 1.5], [1.0, *outputs, 6.0]]
+    return [inputs[0] - 1, *inputs, inputs[-1] + 1.5], [1.0, *outputs, 6.0]
 
 
 def _error_terms(errors: np.ndarray, words: np.ndarray) -> list[float]:

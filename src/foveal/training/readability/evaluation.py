@@ -111,7 +111,7 @@ def _order(scorer: Scorer, title: str, items: Sequence[Article | Pair]) -> Resul
     versions = [i.versions if isinstance(i, Article) else (i.easier, i.harder) for i in items]
     documents = list(scorer.score_many(text for texts in versions for text in texts))
     model, formula = (
-        (np.diff(_column(documents, name).reshape(len(items), -1)) > 0).all(1)
+        np.diff(_column(documents, name).reshape(len(items), -1)).min(1) > 0
         for name in ("difficulty", "flesch_kincaid_grade")
     )
     return Result(f"{title}, in the right order", _share, np.ones(len(items)), model, formula)

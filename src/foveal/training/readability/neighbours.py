@@ -1,5 +1,8 @@
 """The encoder of the `fast` model: a table of word pieces, and small layers over neighbours."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -47,7 +50,8 @@ class Neighbours(nn.Module):
     def export(self, graph: Graph, pieces: str, added: str) -> str:
         states = graph.op("Add", graph.embedding(pieces, self.pieces.weight), added)
         states = graph.op("Mul", states, np.float32(_GAIN))
-        for near, far in zip(self.near, self.far, strict=True):
+        layers: Iterable[tuple[Any, Any]] = zip(self.near, self.far, strict=True)
+        for near, far in layers:
             padded = graph.op("Pad", states, [0, 1, 0, 0, 1, 0])
             before = graph.op("Slice", padded, [0], [-2], [1])
             after = graph.op("Slice", padded, [2], [np.iinfo(np.int64).max], [1])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from foveal.training.corpora.gaze import GazePassage
 from foveal.training.corpora.graded import Graded
 from foveal.training.fitting import layer_rate
+from foveal.training.readability.anchoring import FirstReaderTask, SameLevelTask
 from foveal.training.readability.data import Corpora
 from foveal.training.readability.tasks import GazeTask, LevelTask, RankTask, Task
 
@@ -35,6 +36,13 @@ def make_tasks(corpora: Corpora, taught: Sequence[Graded], gaze: bool) -> dict[s
     tasks: dict[str, Task] = {
         "clear": LevelTask(train["clear"], CLEAR_PER_STEP, 0.7 if taught else 1.2, mix=(1.0, 0.0)),
         "cefr_sp": LevelTask(train["cefr_sp"], 12, 0.8, mix=(0.0, 1.0)),
+        "first_readers": FirstReaderTask(train["cefr_sp"], 1, 0.08),
+        "same_level": SameLevelTask(
+            [item for item in train["clear"] if item.level < 0.5]
+            + [item for item in train["cefr_sp"] if item.level <= 3.5][::3],
+            6,
+            0.6,
+        ),
     }
     if taught:
         tasks["model_labelled"] = LevelTask(taught, *_MODEL_LABELLED, mix=(1.0, 0.0))
