@@ -1,6 +1,6 @@
 """The entry point: loads the commands, and turns the user's faults into one line and exit 2."""
 
-import pkgutil
+import io
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -8,13 +8,17 @@ from typing import Annotated
 import typer
 
 from foveal import __version__
-from foveal.cli import commands
 from foveal.cli.app import app
 from foveal.cli.output import print_error
 from foveal.errors import InputError, MissingExtraError
 
-for _module in pkgutil.iter_modules(commands.__path__):
-    import_module(f"{commands.__name__}.{_module.name}")
+# In the order that --help lists them.
+_COMMANDS = (
+    "score rate report serve check batch parse features gaze "
+    "train_readability train_quality train_parser study_readability study_quality"
+)
+for _module in _COMMANDS.split():
+    import_module(f"foveal.cli.commands.{_module}")
 
 
 def _print_version(wanted: bool) -> None:
@@ -34,6 +38,8 @@ def _options(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the command line, and exit with its status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe is not UTF-8 by default
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(arguments, prog_name="foveal")
     except (InputError, MissingExtraError, OSError) as error:

@@ -85,6 +85,25 @@ class Word(NamedTuple):
         }
 
 
+class Details(NamedTuple):
+    """What a document's sentences and words are made from."""
+
+    segments: Segments
+    predictions: list[Prediction]
+    gaze: np.ndarray  # [words, natives and learners, GAZE_MEASURES]
+    scales: Scales
+    lexicon: Lexicon
+
+    def words(self, part: slice) -> list[Word]:
+        gaze = self.gaze[part].astype(float)
+        rounded = np.concatenate([gaze[..., :3].round(1), gaze[..., 3:].round(3)], -1)
+        natives, learners = (map(Gaze._make, rounded[:, group].tolist()) for group in (0, 1))
+        tokens = self.segments.tokens[part]
+        edges = self.segments.edges[2 * part.start : 2 * part.stop]
+        facts = map(self.lexicon.facts, tokens)
+        return list(map(Word, tokens, edges[::2], edges[1::2], natives, learners, facts))
+
+
 @dataclass(frozen=True)
 class Sentence:
     """A sentence, with `text[start:end] == sentence.text`. Paragraphs count from 0."""
@@ -98,25 +117,15 @@ class Sentence:
     difficulty: float
     native_seconds: float
     learner_seconds: float
-    _document: "Document" = field(repr=False, compare=False)
+    _details: Details = field(repr=False, compare=False)
     _words: slice = field(repr=False, compare=False)
 
-    @property
+    @cached_property
     def words(self) -> list[Word]:
-        return self._document.words[self._words]
+        return self._details.words(self._words)
 
     def to_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _SENTENCE_FIELDS}
-
-
-class Details(NamedTuple):
-    """What a document's sentences and words are made from."""
-
-    segments: Segments
-    predictions: list[Prediction]
-    gaze: np.ndarray  # [words, natives and learners, GAZE_MEASURES]
-    scales: Scales
-    lexicon: Lexicon
 
 
 @dataclass(frozen=True)
@@ -143,16 +152,7 @@ class Document:
 
     @cached_property
     def words(self) -> list[Word]:
-        if self._details is None:
-            return []
-        segments, _, gaze, _, lexicon = self._details
-        gaze = gaze.astype(float)
-        rounded = np.concatenate([gaze[..., :3].round(1), gaze[..., 3:].round(3)], -1)
-        natives, learners = (map(Gaze._make, rounded[:, group].tolist()) for group in (0, 1))
-        return [
-            Word(text := self.text[start:end], start, end, native, learner, lexicon.facts(text))
-            for (start, end), native, learner in zip(segments.words, natives, learners, strict=True)
-        ]
+        return self._details.words(slice(0, self.word_count)) if self._details else []
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -172,7 +172,7 @@ class Document:
                 round(scales.difficulty(prediction.difficulty), 3),
                 round(reading_seconds(native_ms), 2),
                 round(reading_seconds(learner_ms), 2),
-                self,
+                self._details,
                 slice(span.first_word, span.stop_word),
             )
             for span, prediction, (native_ms, learner_ms) in zip(
@@ -187,13 +187,17 @@ class Document:
 
     def slowest_words(self, count: int) -> list[Word]:
         """Up to `count` different words that have `reasons`, the slowest for learners first."""
-        slowest: dict[str, Word] = {}
-        for word in sorted(self.words, key=lambda word: -word.learner.total_ms):
-            if len(slowest) == count:
+        if self._details is None:
+            return []
+        seen: set[str] = set()
+        slowest: list[Word] = []
+        for n in np.argsort(-self._details.gaze[:, 1, TOTAL], kind="stable").tolist():
+            if len(slowest) >= count:
                 break
-            if word.reasons:
-                slowest.setdefault(word.text.lower(), word)
-        return list(slowest.values())
+            if (key := self._details.segments.tokens[n].lower()) not in seen:
+                seen.add(key)
+                slowest += [word for word in self._details.words(slice(n, n + 1)) if word.reasons]
+        return slowest
 
     def summary(self) -> dict[str, Any]:
         """The scores of the whole text, as JSON values."""

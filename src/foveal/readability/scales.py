@@ -11,6 +11,8 @@ import numpy as np
 from foveal.readability.features import Wording
 from foveal.readability.predictor import Prediction
 
+Curve = tuple[list[float], list[float]]  # inputs and outputs, to be joined by lines
+
 CEFR_LEVELS = ("A1", "A2", "B1", "B2", "C1", "C2")
 
 # Word times cover fixations only. A saccade of about 30 ms follows each fixation of about 210 ms.
@@ -53,13 +55,13 @@ def pool(sentences: Sequence[Wording], predictions: Sequence[Prediction]) -> Evi
 
 @dataclass(frozen=True)
 class Scales:
-    """A model's calibration. Each curve is two lists, inputs and outputs, joined by lines."""
+    """A model's calibration."""
 
     difficulty_line: list[float]  # slope and offset
-    grade_curve: list[list[float]]
-    sentence_curve: list[list[float]]
+    grade_curve: Curve
+    sentence_curve: Curve
     passage_mix: list[float]  # weights of the difficulty and CEFR channels
-    passage_curve: list[list[float]]
+    passage_curve: Curve
     error_terms: list[float]  # the variance of difficulty's error is a + b / (words + c)
     rewrite_error: float  # the share of that error left between two versions of a text
 
