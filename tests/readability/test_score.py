@@ -1,8 +1,9 @@
 import json
 import math
 import textwrap
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from itertools import count, islice
+from multiprocessing import get_context
 from pathlib import Path
 
 import pytest
@@ -205,3 +206,8 @@ def test_changes_pair_a_sentence_with_its_rewrite():
     assert largest.first[0].text.startswith("Nevertheless")
     assert largest.second[0].text.startswith("But bees")
     assert not any("No bee ever" in s.text for change in changes for s in change.first)
+
+
+def test_results_come_back_from_worker_processes():
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        assert pool.submit(foveal.score, STORY).result().words == foveal.score(STORY).words

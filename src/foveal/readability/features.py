@@ -63,7 +63,7 @@ class Inputs:
     def runs(self) -> Iterator[np.ndarray]:
         """Token indices as [windows, length], for each length: batches that need no padding."""
         starts = first_indices(self.window_tokens)
-        for length in np.unique(self.window_tokens):
+        for length in np.flatnonzero(np.bincount(self.window_tokens)):
             yield starts[self.window_tokens == length, None] + np.arange(length)
 
 
@@ -105,22 +105,22 @@ class Featurizer:
     def __init__(self, tokenizer: Tokenizer, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self._tokenizer = tokenizer
-        self._vocabulary = tokenizer.token_to_id
         self._start, self._end = tokenizer.encode("").ids
         self._words = _Rows(self._describe_words)
         self._gaps = _Rows(self._describe_gaps)
 
     def _pieces(self, texts: list[str], most: int) -> np.ndarray:
         """Up to `most` piece ids for each text, filled up with -1."""
-        pieces = np.full((len(texts), most), -1)
-        for row, text in enumerate(texts):
-            if text.isalpha() and (whole := self._vocabulary(text)) is not None:
-                pieces[row, 0] = whole
+        split, encode = self._tokenizer.model.tokenize, self._tokenizer.encode
+        pieces: list[int] = []
+        for text in texts:
+            text = text[:_WORD_LETTERS]
+            if text.isascii() and text.isalpha():  # nothing to normalise, so skip those stages
+                ids = [piece.id for piece in split(text)]
             else:
-                plain = text[:_WORD_LETTERS].encode(errors="replace").decode()
-                ids = self._tokenizer.encode(plain, add_special_tokens=False).ids[:most]
-                pieces[row, : len(ids)] = ids
-        return pieces
+                ids = encode(text, add_special_tokens=False).ids
+            pieces += (ids + [-1] * most)[:most]
+        return np.array(pieces).reshape(len(texts), most)
 
     def _describe_words(self, words: list[str]) -> np.ndarray:
         spellings = list(map(self.lexicon.spelling, words))
@@ -203,6 +203,6 @@ def _in_context(words: np.ndarray, gaps: np.ndarray, window_words: np.ndarray) -
     features[:, 17] = (np.log(length) - 2.9) / 0.6
     features[:, 18] = (length - 22) / 14
     features[1:, 19:21], features[:-1, 21:23] = words[:-1, :2], words[1:, :2]
-    features[1:, 23] = gaps[:-1, :2].max(1)
+    features[1:, 23] = np.maximum(gaps[:-1, 0], gaps[:-1, 1])
     features[first, 19:21] = features[last, 21:23] = features[first, 23] = 0
     return table

@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 
 from foveal.manifest import reading_model
 from foveal.readability.features import Featurizer, Inputs, Wording, first_indices
-from foveal.readability.outputs import CHANNELS, LEVELS, NATIVE, gaze_measures
+from foveal.readability.outputs import CHANNELS, LEVELS, NATIVE, TOTAL, gaze_measures
 from foveal.readability.session import NETWORK_FILE, TOKENIZER_FILE, batches, open_session
 from foveal.text.lexicon import load_lexicon
 
@@ -21,6 +21,8 @@ class Prediction(NamedTuple):
     cefr: float
     words: int
     syllables: int
+    native_ms: float  # summed total time
+    learner_ms: float
     gaze: np.ndarray  # [words, natives and learners, GAZE_MEASURES]
 
 
@@ -38,7 +40,7 @@ class Predictor:
         outputs = np.empty((len(inputs.pieces), CHANNELS), np.float32)
         for run in inputs.runs():
             for tokens in batches(run):
-                features = inputs.features[inputs.token_words[tokens]]
+                features = inputs.features.take(inputs.token_words[tokens], axis=0)
                 feed = {"pieces": inputs.pieces[tokens], "features": features}
                 outputs[tokens] = self._session.run(None, feed)[0]
         return outputs
@@ -60,9 +62,7 @@ class Predictor:
         levels = by_sentence(levels * (inputs.window_words / inputs.window_tokens)[:, None])
         starts = first_indices(words)
         syllables = np.add.reduceat(inputs.syllables, starts).astype(int)
-        return [
-            Prediction(difficulty / count, cefr / count, count, sounds, gaze[start : start + count])
-            for (difficulty, cefr), count, sounds, start in zip(
-                levels.tolist(), words.tolist(), syllables.tolist(), starts.tolist(), strict=True
-            )
-        ]
+        times = np.add.reduceat(gaze[:, :, TOTAL], starts, dtype=np.float64)
+        columns = [*(levels / words[:, None]).T, words, syllables, *times.T]
+        parts = map(gaze.__getitem__, map(slice, starts.tolist(), (starts + words).tolist()))
+        return list(map(Prediction, *(column.tolist() for column in columns), parts))

@@ -85,14 +85,19 @@ class Word(NamedTuple):
         }
 
 
-class Details(NamedTuple):
+@dataclass(frozen=True)
+class Details:
     """What a document's sentences and words are made from."""
 
     segments: Segments
     predictions: list[Prediction]
-    gaze: np.ndarray  # [words, natives and learners, GAZE_MEASURES]
     scales: Scales
     lexicon: Lexicon
+
+    @cached_property
+    def gaze(self) -> np.ndarray:
+        """[words, natives and learners, GAZE_MEASURES]"""
+        return np.concatenate([prediction.gaze for prediction in self.predictions])
 
     def words(self, part: slice) -> list[Word]:
         gaze = self.gaze[part].astype(float)
@@ -158,9 +163,7 @@ class Document:
     def sentences(self) -> list[Sentence]:
         if self._details is None:
             return []
-        segments, predictions, gaze, scales, _ = self._details
-        firsts = [span.first_word for span in segments.sentences]
-        times = np.add.reduceat(gaze[:, :, TOTAL], firsts, dtype=float).tolist()
+        details, scales = self._details, self._details.scales
         return [
             Sentence(
                 self.text[span.start : span.end],
@@ -170,13 +173,13 @@ class Document:
                 cefr_level(value := round(scales.sentence_cefr(prediction.cefr), 2)),
                 value,
                 round(scales.difficulty(prediction.difficulty), 3),
-                round(reading_seconds(native_ms), 2),
-                round(reading_seconds(learner_ms), 2),
-                self._details,
+                round(reading_seconds(prediction.native_ms), 2),
+                round(reading_seconds(prediction.learner_ms), 2),
+                details,
                 slice(span.first_word, span.stop_word),
             )
-            for span, prediction, (native_ms, learner_ms) in zip(
-                segments.sentences, predictions, times, strict=True
+            for span, prediction in zip(
+                details.segments.sentences, details.predictions, strict=True
             )
         ]
 

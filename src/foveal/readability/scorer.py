@@ -11,7 +11,6 @@ import numpy as np
 
 from foveal.manifest import MANIFEST, find_model, read_manifest, reading_model
 from foveal.readability.features import Wording, wordings
-from foveal.readability.outputs import TOTAL
 from foveal.readability.predictor import Prediction, Predictor
 from foveal.readability.results import Details, Document
 from foveal.readability.scales import Scales, cefr_level, pool, reading_seconds
@@ -108,9 +107,8 @@ class Scorer:
         difficulty = self.scales.difficulty(evidence.difficulty)
         low, grade, high = self.scales.grades(difficulty, evidence.words)
         cefr_value = round(self.scales.text_cefr(evidence), 2)
-        gaze = np.concatenate([prediction.gaze for prediction in predictions])
-        native_ms, learner_ms = gaze[:, :, TOTAL].sum(0, float).tolist()
-        counts = len(gaze), len(sentences), sum(p.syllables for p in predictions)
+        _, _, words, syllables, native_ms, learner_ms, _ = zip(*predictions, strict=True)
+        counts = sum(words), len(sentences), sum(syllables)
         return Document(
             segments.text,
             difficulty=round(difficulty, 3),
@@ -118,15 +116,13 @@ class Scorer:
             grade_interval=(round(low, 1), round(high, 1)),
             cefr=cefr_level(cefr_value),
             cefr_value=cefr_value,
-            native_seconds=round(reading_seconds(native_ms), 2),
-            learner_seconds=round(reading_seconds(learner_ms), 2),
+            native_seconds=round(reading_seconds(sum(native_ms)), 2),
+            learner_seconds=round(reading_seconds(sum(learner_ms)), 2),
             flesch_kincaid_grade=round(flesch_kincaid_grade(*counts), 2),
             flesch_reading_ease=round(flesch_reading_ease(*counts), 2),
-            word_count=len(gaze),
+            word_count=counts[0],
             sentence_count=len(sentences),
-            _details=Details(
-                segments, predictions, gaze, self.scales, self._predictor.featurize.lexicon
-            ),
+            _details=Details(segments, predictions, self.scales, self._predictor.featurize.lexicon),
         )
 
 

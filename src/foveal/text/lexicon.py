@@ -56,12 +56,17 @@ class Lexicon:
     """The word table in a model folder, with rules for compounds, numbers and unknown words."""
 
     def __init__(self, folder: Path) -> None:
+        self._folder = folder
         tensors = load_file(folder / LEXICON_FILE)
         words = tensors["words"].tobytes().decode().split("\n")
         self._rows = dict(zip(words, range(len(words)), strict=True))
         self._table = np.stack([tensors[name] / step for name, step in COLUMN_STEPS.items()], 1)
         self.facts = lru_cache(_REMEMBERED_WORDS)(self._facts)
         self.english_margin = lru_cache(_REMEMBERED_WORDS)(self._english_margin)
+
+    def __reduce__(self) -> tuple[object, tuple[Path]]:
+        """Lets a result cross to another process, which then reads the table itself."""
+        return load_lexicon, (self._folder,)
 
     def spelling(self, word: str) -> str:
         """`word` in plain lower case. If a line break split it, it is made whole."""
