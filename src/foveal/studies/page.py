@@ -18,7 +18,7 @@ Cell = str | int | float | None
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2128; background: #fff;
-       max-width: 68rem; margin: 2rem auto; padding: 0 1rem; }
+       max-width: 76rem; margin: 2rem auto; padding: 0 1rem; }
 p, figcaption, caption { max-width: 48rem; }
 h2 { margin-top: 2.5rem; border-bottom: 1px solid #d0d7de; }
 a { color: #0550ae; }
@@ -29,7 +29,8 @@ th, td { padding: .25rem .7rem; text-align: left; vertical-align: top; }
 th { border-bottom: 2px solid #57606a; vertical-align: bottom; }
 tbody tr:nth-child(even) { background: #f6f8fa; }
 .number { text-align: right; }
-td.number { white-space: nowrap; }
+td { white-space: nowrap; }
+td.prose { white-space: normal; min-width: 14rem; }
 img { max-width: 100%; }
 """
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -122,10 +123,13 @@ def _table(table: Table) -> str:
             return "–"
         return f"{cell:.{table.decimals}f}" if isinstance(cell, float) else escape(str(cell))
 
-    styles = [
-        "" if any(isinstance(row[column], str) for row in table.rows) else ' class="number"'
-        for column in range(len(table.columns))
-    ]
+    def style(column: int) -> str:
+        lengths = [len(cell) for row in table.rows if isinstance(cell := row[column], str)]
+        if not lengths:
+            return ' class="number"'
+        return ' class="prose"' if max(lengths) > 40 else ""
+
+    styles = list(map(style, range(len(table.columns))))
 
     def line(tag: str, cells: Sequence[Cell]) -> str:
         pairs = zip(styles, cells, strict=True)
