@@ -45,6 +45,7 @@ def lines(rows, tail):
 
 def test_geco_workbooks(tmp_path):
     unrecorded = [(3, position, word, ".", ".", ".", 1) for _, position, word, *_ in ROWS[:3]]
+    unrecorded.append((2, 1, "Owls", 90, 90, ".", 0))
     assert means(reports.read_geco(write_geco(tmp_path / "a.xlsx", ROWS + unrecorded))) == MEANS
     with pytest.raises(InputError, match=r"line 2: 'Dutch' in LANGUAGE is not English"):
         reports.read_geco(write_geco(tmp_path / "b.xlsx", ROWS, "Dutch"))

@@ -11,7 +11,6 @@ from foveal.errors import InputError
 from foveal.text.tables import load_text
 from foveal.training.corpora.publishers.reports import word_means
 
-# Readers of the French texts have other first letters.
 WORD_FILE = re.compile(r"tx(\d\d)wrdp\.dat", re.IGNORECASE)
 FIXATION_FILE = re.compile(r"(s[a-z])(\d\d)ma1p\.dat", re.IGNORECASE)
 # Any byte is valid here. The files' few accented letters are in an encoding that nobody agrees on.

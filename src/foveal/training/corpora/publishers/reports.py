@@ -42,6 +42,7 @@ def word_means(rows: pl.DataFrame) -> pl.DataFrame:
     on_first_pass = pl.col("skip").cast(pl.Float64).fill_null(1) == 0
     return (
         rows.filter(total.sum().over("reader", "passage") > 0)
+        .filter((first_run == 0) | pl.col("total").is_not_null())  # else the total was lost
         .group_by("passage", "position")
         .agg(
             pl.col("token").fill_null("").mode().min(),
