@@ -1,12 +1,14 @@
 """The words of a text that learners at a CEFR level are unlikely to know."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
 
 from foveal.errors import InputError
-from foveal.readability.results import Document, Word
+from foveal.readability.results import Document, Sentence, Word
 from foveal.readability.scales import CEFR_LEVELS, cefr_level
 from foveal.text.lexicon import load_lexicon
 
@@ -35,6 +37,14 @@ class Entry:
     uses: list[Word]
 
 
+class Family(NamedTuple):
+    """A base form, its level, and the ways that a text spells it and its regular forms."""
+
+    base: str
+    cefr: str
+    spellings: list[str]
+
+
 def word_list(document: Document, level: str) -> list[Entry]:
     """The words above `level` ("A1" to "C2"): the hardest level first, then in alphabetical order.
 
@@ -44,21 +54,42 @@ def word_list(document: Document, level: str) -> list[Entry]:
     """
     if level.upper() not in CEFR_LEVELS:
         raise InputError(f"{level!r} is not a CEFR level; use one of {', '.join(CEFR_LEVELS)}")
-    forms: dict[str, list[Word]] = {}
-    for word in document.words:
-        forms.setdefault(_form(word.text), []).append(word)
-    for name in _names(document) | {""}:
-        forms.pop(name, None)
+    uses: dict[str, list[Word]] = {}
+    for sentence in document.sentences:
+        for word in sentence.words:
+            uses.setdefault(word.text, []).append(word)
+    return [
+        Entry(base, cefr, sorted((w for s in spellings for w in uses[s]), key=lambda w: w.start))
+        for base, cefr, spellings in families(document.sentences, word_texts(document))
+        if cefr > level.upper()  # the names sort in the order of their levels
+    ]
 
-    families: dict[str, list[Word]] = {}
-    for form, uses in forms.items():
-        families.setdefault(_base(form, forms), []).extend(uses)
-    entries = []
-    for base, uses in sorted(families.items()):
-        cefr = cefr_level(forms[base][0].facts.cefr_value)
-        if cefr > level.upper():  # the names sort in the order of their levels
-            entries.append(Entry(base, cefr, sorted(uses, key=lambda use: use.start)))
-    return sorted(entries, key=lambda entry: entry.cefr, reverse=True)
+
+def word_texts(document: Document) -> list[tuple[str, ...]]:
+    """The words of each sentence, as they are spelled."""
+    return [tuple(word.text for word in sentence.words) for sentence in document.sentences]
+
+
+def families(sentences: Sequence[Sentence], words: Sequence[tuple[str, ...]]) -> list[Family]:
+    """The words of all levels but A1, grouped and ordered as in `word_list`.
+
+    `words` is as `word_texts` gives it; the editor has it at hand without building every `Word`.
+    """
+    forms: dict[str, list[str]] = {}
+    for spelling in dict.fromkeys(chain.from_iterable(words)):
+        forms.setdefault(_form(spelling), []).append(spelling)
+    for name in _names(sentences, words, forms) | {""}:
+        forms.pop(name, None)
+    grouped: dict[str, list[str]] = {}
+    for form, spellings in forms.items():
+        grouped.setdefault(_base(form, forms), []).extend(spellings)
+    found = [Family(base, _level(base), grouped[base]) for base in sorted(grouped)]
+    return sorted((f for f in found if f.cefr != "A1"), key=lambda f: f.cefr, reverse=True)
+
+
+@lru_cache(50_000)
+def _level(form: str) -> str:
+    return cefr_level(load_lexicon().facts(form).cefr_value)
 
 
 @lru_cache(50_000)
@@ -68,18 +99,22 @@ def _form(text: str) -> str:
     return form if _SPELLED_WORD.fullmatch(form) else ""
 
 
-def _names(document: Document) -> set[str]:
-    lower: set[str] = set()
+def _names(
+    sentences: Sequence[Sentence], words: Sequence[tuple[str, ...]], forms: dict[str, list[str]]
+) -> set[str]:
     capitalised: set[str] = set()
-    for sentence in document.sentences:
-        words = [word.text for word in sentence.words]
-        in_lower_case = [word for word in words if word[0].islower()]
-        lower.update(in_lower_case)
-        # Title Case leaves only the shortest words in lower case, and has no full stop.
-        is_heading = "." not in sentence.text[-2:] and all(len(w) < 5 for w in in_lower_case)
-        if in_lower_case and not is_heading:
-            capitalised.update(word for word in words[1:] if word[0].isupper())
-    return set(map(_form, capitalised)).difference(map(_form, lower))
+    for sentence, texts in zip(sentences, words, strict=True):
+        capitalised.update(_capitalised(texts, "." in sentence.text[-2:]))
+    return {form for form in capitalised if not any(text[0].islower() for text in forms[form])}
+
+
+@lru_cache(20_000)
+def _capitalised(words: tuple[str, ...], has_full_stop: bool) -> tuple[str, ...]:
+    """The forms with a capital inside a sentence, unless it is in Title Case or all capitals."""
+    longest_lower = max((len(word) for word in words if word[0].islower()), default=0)
+    if longest_lower < (1 if has_full_stop else 5):
+        return ()
+    return tuple(_form(word) for word in words[1:] if word[0].isupper())
 
 
 def _base(form: str, known: Container[str]) -> str:

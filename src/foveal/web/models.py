@@ -8,6 +8,7 @@ from fastapi import Depends, Request
 
 from foveal.quality.rater import Rater
 from foveal.readability.scorer import Scorer
+from foveal.web.marks import MarkCache
 
 _CACHE_SENTENCES = 20_000  # a text at the server's limit of length has about 10,000
 
@@ -17,6 +18,7 @@ class Models:
 
     def __init__(self, model: str | Path) -> None:
         self.scorer = Scorer(model, cache_sentences=_CACHE_SENTENCES)
+        self.marks = MarkCache()
 
     @cached_property
     def rater(self) -> Rater:

@@ -5,7 +5,10 @@ by its number, from 1, as in `href="#sentence-3"`.
 """
 
 from bisect import bisect_right
-from itertools import groupby, pairwise
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -14,7 +17,7 @@ from foveal.quality.results import Rating
 from foveal.readability.heatmap import heat_text_html
 from foveal.readability.results import Document, Sentence
 from foveal.readability.scales import CEFR_LEVELS, cefr_level
-from foveal.readability.vocabulary import word_list
+from foveal.readability.vocabulary import families
 from foveal.web.templating import render, targets_below
 
 MAX_BARS = 60
@@ -41,13 +44,16 @@ class SentenceNumbers:
         return bisect_right(self._starts, offset)
 
 
-def readability(document: Document) -> dict[str, Markup]:
-    """The panels made from a text's scores, by the id of the element that holds each."""
+def readability(document: Document, words: Sequence[tuple[str, ...]]) -> dict[str, Markup]:
+    """The panels made from a text's scores, by the id of the element that holds each.
+
+    `words` is as `vocabulary.word_texts` gives it.
+    """
     number_at = SentenceNumbers(document)
     sentences = document.sentences
     listed = min(max(len(sentences) // 10, 5), 20)
     return {
-        "summary": render("panels/summary.html", document=document, bars=bars(sentences)),
+        "summary": render("panels/summary.html", document=document, bars=bars(sentences, words)),
         "hard": render(
             "panels/hard.html",
             document=document,
@@ -55,7 +61,7 @@ def readability(document: Document) -> dict[str, Markup]:
             above={level: sum(s.cefr > level for s in sentences) for level in CEFR_LEVELS},
             number_at=number_at,
         ),
-        "words": _words(document, number_at),
+        "words": _words(document, words),
     }
 
 
@@ -83,29 +89,41 @@ def marked_text(document: Document, anchor: str = "sentence") -> Markup:
     return Markup(heat_text_html(document.text, document.sentences, attributes))
 
 
-def bars(sentences: list[Sentence]) -> list[Bar]:
+def bars(sentences: list[Sentence], words: Sequence[tuple[str, ...]]) -> list[Bar]:
     """A bar for each sentence or, in a long text, for each run of them, averaged over its words."""
-    lengths = [len(sentence.words) for sentence in sentences]
+    lengths = list(map(len, words))
     count, total = min(len(sentences), MAX_BARS), sum(lengths)
     result = []
     left = 0.0
     for start, stop in pairwise(len(sentences) * i // max(count, 1) for i in range(count + 1)):
-        words = sum(lengths[start:stop])
-        value = sum(sentences[i].cefr_value * lengths[i] for i in range(start, stop)) / words
+        length = sum(lengths[start:stop])
+        value = sum(sentences[i].cefr_value * lengths[i] for i in range(start, stop)) / length
         value = round(value, 2)
-        result.append(Bar(start + 1, stop, left, words / total, value, cefr_level(value)))
-        left += words / total
+        result.append(Bar(start + 1, stop, left, length / total, value, cefr_level(value)))
+        left += length / total
     return result
 
 
-def _words(document: Document, number_at: SentenceNumbers) -> Markup:
-    entries = word_list(document, CEFR_LEVELS[0])
+def _words(document: Document, words: Sequence[tuple[str, ...]]) -> Markup:
+    counts = Counter(chain.from_iterable(words))
+    first_in = {word: n for n in range(len(words), 0, -1) for word in words[n - 1]}
+    listed = families(document.sentences, words)
     groups = {
         level: [
-            (e.word, len(e.uses), number_at(e.uses[0].start), sorted({use.text for use in e.uses}))
-            for e in group
+            _chip(
+                base,
+                sum(map(counts.__getitem__, forms)),
+                min(map(first_in.__getitem__, forms)),
+                "|".join(forms),
+            )
+            for base, _, forms in group
         ]
-        for level, group in groupby(entries, lambda entry: entry.cefr)
+        for level, group in groupby(listed, lambda family: family.cefr)
     }
-    above = {level: sum(entry.cefr > level for entry in entries) for level in CEFR_LEVELS}
+    above = {t: sum(len(groups[level]) for level in groups if level > t) for t in CEFR_LEVELS}
     return render("panels/words.html", document=document, groups=groups, above=above)
+
+
+@lru_cache(20_000)
+def _chip(word: str, count: int, number: int, forms: str) -> Markup:
+    return render("panels/word.html", word=word, count=count, number=number, forms=forms)

@@ -47,7 +47,7 @@ export class Backdrop {
   }
 
   /** Paint the lines within `reach` pixels of the window, so that cost does not grow with length. */
-  paint(marks, { reader, target }, reach = innerHeight) {
+  paint(marks, { reader, target }, reach = innerHeight / 2) {
     if (!canPaint) return;
     const box = (line) => line.element.getBoundingClientRect();
     const first = firstIndex(this.#lines, (line) => box(line).bottom > -reach);

@@ -8,6 +8,7 @@ import { describeCaret, notify, showPanels } from "./panels.js";
 import { oneAtATime, postJson, request, Unreachable } from "./requests.js";
 
 const RATING_PAUSE_MS = 700;
+const SLOW_MS = 400;
 const RETRY_MS = 2000;
 
 const byId = (id) => document.getElementById(id);
@@ -35,21 +36,24 @@ function later(job, delay) {
 
 const score = oneAtATime(async () => {
   const text = currentText();
+  const fading = setTimeout(() => document.body.classList.add("stale"), SLOW_MS);
   try {
     const view = await (await postJson("editor/view", { text })).json();
-    marks = new Marks(text, view);
+    marks = new Marks(text, view.sentences);
     marks.follow(currentText());
     showPanels(view.panels);
     paint();
     notify("score");
-    document.body.classList.remove("failed");
+    document.body.classList.remove("stale");
     if (text !== currentText()) return;
     byId("summary").ariaBusy = "false";
     later(rate, RATING_PAUSE_MS);
   } catch (error) {
     notify("score", error.message);
-    document.body.classList.add("failed");
+    document.body.classList.add("stale");
     if (error instanceof Unreachable) later(score, RETRY_MS);
+  } finally {
+    clearTimeout(fading);
   }
 });
 

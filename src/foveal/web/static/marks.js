@@ -3,22 +3,24 @@
 import { firstIndex, sharedEnds, utf16Offsets } from "./offsets.js";
 
 export class Marks {
-  /** `words` and `sentences` are the rows that the server sent for `text`. */
-  constructor(text = "", { words = [], sentences = [] } = {}) {
+  /** `sentences` are the rows that the server sent for `text`. */
+  constructor(text = "", sentences = []) {
     const at = utf16Offsets(text);
     this.text = text;
-    this.words = words.map(([start, end, nativeMs, nativeHeat, learnerMs, learnerHeat, why]) => ({
-      start: at(start),
-      end: at(end),
-      native: { ms: nativeMs, heat: nativeHeat },
-      learner: { ms: learnerMs, heat: learnerHeat },
-      why,
-    }));
     this.sentences = sentences.map(([start, end, cefr]) => ({
       start: at(start),
       end: at(end),
       cefr,
     }));
+    this.words = sentences.flatMap(([from, , , words]) =>
+      JSON.parse(words).map(([start, end, nativeMs, nativeHeat, learnerMs, learnerHeat, why]) => ({
+        start: at(from + start),
+        end: at(from + end),
+        native: { ms: nativeMs, heat: nativeHeat },
+        learner: { ms: learnerMs, heat: learnerHeat },
+        why,
+      })),
+    );
   }
 
   /** Move the marks to their places in an edited text. Those of deleted text become empty. */
