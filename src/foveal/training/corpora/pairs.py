@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from foveal.training.corpora.files import corpus_file, read_bytes
-from foveal.training.corpora.graded import detokenize
+from foveal.training.corpora.publishers.pairs import read_kauchak, read_onestop_english
 from foveal.training.corpora.splits import Overlap, Split, split_of, wording
 
 ONESTOP_PAIRINGS = ("ADV-ELE", "ADV-INT", "ELE-INT")
@@ -68,13 +68,10 @@ def onestop_pairs(data: Path, keep_duplicates: bool = False) -> list[Pair]:
     pairs = []
     for pairing in ONESTOP_PAIRINGS:
         path = corpus_file(data, f"text/onestopenglish/Sentence-Aligned/{pairing}.txt")
-        for block in read_bytes(path).decode().split("*******"):
-            lines = [line.strip() for line in block.strip().splitlines()]
-            if len(lines) == 2:
-                harder, easier = reversed(lines) if pairing == "ELE-INT" else lines
-                found = Counter(overlap.matches(harder) + overlap.matches(easier)).most_common(1)
-                split = articles[found[0][0]].split if found else "train"
-                pairs.append(Pair("onestopenglish", harder, easier, split, pairing))
+        for harder, easier in read_onestop_english(path):
+            found = Counter(overlap.matches(harder) + overlap.matches(easier)).most_common(1)
+            split = articles[found[0][0]].split if found else "train"
+            pairs.append(Pair("onestopenglish", harder, easier, split, pairing))
     return pairs if keep_duplicates else _changed_and_distinct(pairs)
 
 
@@ -83,15 +80,12 @@ def wikipedia_pairs(data: Path, keep_duplicates: bool = False) -> list[Pair]:
     pairs = []
     for name in ("validation.{}.aligned.gz", "testing.{}.aligned"):
         normal, simple = (
-            read_bytes(corpus_file(data, "text/wiki_kauchak/" + name.format(side)))
-            .decode()
-            .rstrip("\n")
-            .split("\n")
+            corpus_file(data, "text/wiki_kauchak/" + name.format(side))
             for side in ("normal", "simple")
         )
         pairs += [
-            Pair("wiki_kauchak", detokenize(a), detokenize(b), split_of(wording(a), 0.05, 0.1))
-            for a, b in zip(normal, simple, strict=True)
+            Pair("wiki_kauchak", harder, easier, split_of(wording(harder), 0.05, 0.1))
+            for harder, easier in read_kauchak(normal, simple)
         ]
     return pairs if keep_duplicates else _changed_and_distinct(pairs)
 
