@@ -1,0 +1,1 @@
+"""The experiments of Mathias et al. (2018)."""

@@ -1,0 +1,1 @@
+"""Fitting the shipped rating model, and a lab's own."""
