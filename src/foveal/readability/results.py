@@ -172,7 +172,7 @@ class Document:
                 span.paragraph,
                 cefr_level(value := round(scales.sentence_cefr(prediction.cefr), 2)),
                 value,
-                round(scales.difficulty(prediction.difficulty), 3),
+                round(scales.difficulty(prediction), 3),
                 round(reading_seconds(prediction.native_ms), 2),
                 round(reading_seconds(prediction.learner_ms), 2),
                 details,

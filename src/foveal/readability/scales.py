@@ -19,7 +19,8 @@ CEFR_LEVELS = ("A1", "A2", "B1", "B2", "C1", "C2")
 _WITH_SACCADES = 1 + 30 / 210
 _INTERVAL_SDS = NormalDist().inv_cdf(0.9)
 # The error is measured on excerpts no longer than this, so no more precision is claimed.
-LONGEST_CALIBRATED_WORDS = 200
+_LONGEST_CALIBRATED_WORDS = 200
+_PASSAGE_WORDS = 100
 
 
 def cefr_level(value: float) -> str:
@@ -58,21 +59,28 @@ class Scales:
     """A model's calibration."""
 
     difficulty_line: list[float]  # slope and offset
+    cefr_line: list[float]  # the same, to difficulty from the CEFR channel
     grade_curve: Curve
     sentence_curve: Curve
-    passage_mix: list[float]  # weights of the difficulty and CEFR channels
+    passage_mix: list[float]  # weights of difficulty and of the CEFR channel
     passage_curve: Curve
     error_terms: list[float]  # the variance of difficulty's error is a + b / (words + c)
     rewrite_error: float  # the share of that error left between two versions of a text
 
-    def difficulty(self, raw: float) -> float:
-        slope, offset = self.difficulty_line
-        return slope * raw + offset
+    def difficulty(self, evidence: Evidence | Prediction) -> float:
+        """The difficulty channel is trained on means over passages, and is erratic on a few words.
+
+        The shorter a text, the more it leans on the CEFR channel, which is trained on sentences.
+        """
+        direct = self.difficulty_line[0] * evidence.difficulty + self.difficulty_line[1]
+        by_cefr = self.cefr_line[0] * evidence.cefr + self.cefr_line[1]
+        share = math.sqrt(min(evidence.words / _PASSAGE_WORDS, 1))
+        return share * direct + (1 - share) * by_cefr
 
     def error(self, words: int) -> float:
         """The standard error of `difficulty` for a text of this many words."""
         floor, scale, shift = self.error_terms
-        return math.sqrt(floor + scale / (min(words, LONGEST_CALIBRATED_WORDS) + shift))
+        return math.sqrt(floor + scale / (min(words, _LONGEST_CALIBRATED_WORDS) + shift))
 
     def grades(self, difficulty: float, words: int) -> list[float]:
         """The low end of the 80% interval, the grade, and the high end."""
@@ -84,13 +92,15 @@ class Scales:
     def sentence_cefr(self, raw: float) -> float:
         return float(np.interp(raw, *self.sentence_curve))
 
+    def passage_score(self, evidence: Evidence) -> float:
+        return self.passage_mix[0] * self.difficulty(evidence) + self.passage_mix[1] * evidence.cefr
+
     def text_cefr(self, evidence: Evidence) -> float:
         """One sentence has its own level. From three on, a text has the level of exam passages.
 
         The scales differ: a C2 passage is mostly made of sentences that raters put at B2 or C1.
         """
-        mixed = self.passage_mix[0] * evidence.difficulty + self.passage_mix[1] * evidence.cefr
-        passage = float(np.interp(mixed, *self.passage_curve))
+        passage = float(np.interp(self.passage_score(evidence), *self.passage_curve))
         share = min((evidence.sentences - 1) / 1.5, 1)
         return share * passage + (1 - share) * self.sentence_cefr(evidence.cefr)
 

@@ -104,7 +104,7 @@ class Scorer:
         self, segments: Segments, sentences: list[Wording], predictions: list[Prediction]
     ) -> Document:
         evidence = pool(sentences, predictions)
-        difficulty = self.scales.difficulty(evidence.difficulty)
+        difficulty = self.scales.difficulty(evidence)
         low, grade, high = self.scales.grades(difficulty, evidence.words)
         cefr_value = round(self.scales.text_cefr(evidence), 2)
         _, _, words, syllables, native_ms, learner_ms, _ = zip(*predictions, strict=True)

@@ -21,6 +21,7 @@ Ranges = dict[nn.Module, tuple[Tensor, Tensor]]
 
 _RUNTIME = "com.microsoft"  # ONNX Runtime's fused operators
 _WEIGHT_LEVELS = 63
+_SHRINKING = 0.8  # the usual 0.5 leaves three times the error, nearly all of it after GELU
 
 
 def input_ranges(encoder: Encoder, run: Callable[[], object]) -> Ranges:
@@ -100,7 +101,9 @@ class Graph:
         """
         low, high = ranges[linear]
         reach = high.maximum(-low).clamp(min=1e-3)
-        shrink = (reach / linear.weight.abs().amax(0).clamp(min=1e-5)).sqrt()
+        reach = reach.clamp(min=reach.median())  # a quiet channel may be louder on other text
+        weight_reach = linear.weight.abs().amax(0).clamp(min=1e-5)
+        shrink = reach**_SHRINKING / weight_reach ** (1 - _SHRINKING)
         lowest, highest = (low / shrink).min().clamp(max=0), (high / shrink).max()
         step = (highest - lowest) / 255
         zero = (-lowest / step).round().to(torch.uint8)

@@ -27,7 +27,7 @@ def _log(message: str) -> None:
 def readability(
     data: Data,
     out: Out,
-    epochs: Epochs = 3.5,
+    epochs: Epochs = 2.25,
     seed: Seed = 0,
     encoder: EncoderName = _ENCODER,
     teacher: Annotated[

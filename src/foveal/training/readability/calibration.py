@@ -34,20 +34,12 @@ def calibrate(predictor: Predictor, corpora: Corpora, lexiles: Sequence[float]) 
     texts = [cut(item.text) for item in school]
     levels = np.array([item.level for item in school])
     excerpts = evidence([excerpt(text, n, random) for n in _EXCERPT_WORDS for text in texts])
-    line = np.polyfit([whole.difficulty for whole in excerpts[-len(texts) :]], levels, 1)
-    errors = np.polyval(line, [e.difficulty for e in excerpts]) - np.resize(levels, len(excerpts))
-
+    whole = excerpts[-len(texts) :]
     sentences = corpora.split("cefr_sp", "dev")
-    exams = corpora.split("cambridge_exams", "train", "dev")
-    first_reader = [
-        sentence
-        for item in corpora.split("cefr_sp", "train", "dev")
-        if item.level == 1
-        for sentence in cut(item.text)
-    ]
-    passages = evidence([first_reader, *(cut(item.text) for item in exams)])
+    # The fields left empty here are fitted below, since they rest on `difficulty`.
     scales = Scales(
-        difficulty_line=line.tolist(),
+        difficulty_line=np.polyfit([e.difficulty for e in whole], levels, 1).tolist(),
+        cefr_line=np.polyfit([e.cefr for e in whole], levels, 1).tolist(),
         grade_curve=_grade_curve(
             [i.level for i in corpora.split("clear", "train", "dev")], lexiles
         ),
@@ -56,24 +48,33 @@ def calibrate(predictor: Predictor, corpora: Corpora, lexiles: Sequence[float]) 
             [item.level for item in sentences],
         ),
         passage_mix=_PASSAGE_MIX,
+        passage_curve=([], []),
+        error_terms=[],
+        rewrite_error=1.0,
+    )
+
+    errors = np.array([scales.difficulty(e) for e in excerpts]) - np.resize(levels, len(excerpts))
+    exams = corpora.split("cambridge_exams", "train", "dev")
+    first_reader = [
+        sentence
+        for item in corpora.split("cefr_sp", "train", "dev")
+        if item.level == 1
+        for sentence in cut(item.text)
+    ]
+    passages = evidence([first_reader, *(cut(item.text) for item in exams)])
+    scales = replace(
+        scales,
+        error_terms=_error_terms(errors, np.array([e.words for e in excerpts])),
         passage_curve=_passage_curve(
-            np.array([(e.difficulty, e.cefr) for e in passages]) @ _PASSAGE_MIX,
+            np.array([scales.passage_score(e) for e in passages]),
             np.array([1.0, *(item.level for item in exams)]),
         ),
-        error_terms=_error_terms(errors, np.array([e.words for e in excerpts])),
-        rewrite_error=1.0,
     )
 
     pairs = corpora.split("onestopenglish", "dev")
     sides = evidence([cut(text) for pair in pairs for text in (pair.harder, pair.easier)])
-    leads = np.array(
-        [
-            line[0]
-            * (a.difficulty - b.difficulty)
-            / np.hypot(scales.error(a.words), scales.error(b.words))
-            for a, b in zip(sides[::2], sides[1::2], strict=True)
-        ]
-    )
+    scores, spreads = np.array([(scales.difficulty(e), scales.error(e.words)) for e in sides]).T
+    leads = (scores[::2] - scores[1::2]) / np.hypot(spreads[::2], spreads[1::2])
     best = minimize_scalar(lambda share: -log_ndtr(leads / share).sum(), bounds=(0.05, 1))
     return replace(scales, rewrite_error=float(best.x))
 

@@ -7,7 +7,7 @@ from foveal.training.corpora.graded import Graded
 from foveal.training.fitting import layer_rate
 from foveal.training.readability.anchoring import FirstReaderTask, SameLevelTask
 from foveal.training.readability.data import Corpora
-from foveal.training.readability.tasks import GazeTask, LevelTask, RankTask, Task
+from foveal.training.readability.tasks import ExcerptTask, GazeTask, LevelTask, RankTask, Task
 
 CLEAR_PER_STEP = 4
 
@@ -15,7 +15,7 @@ CLEAR_PER_STEP = 4
 _MODEL_LABELLED = (8, 2.0)
 _RANKING = {"onestopenglish": (5, 0.5), "wiki_kauchak": (2, 0.04), "swipe": (0.25, 0.04)}
 _GAZE = {
-    "geco": (12, 1.0),
+    "geco": (8, 0.8),
     "meco_natives": (0.5, 0.15),
     "meco_learners": (0.5, 0.2),
     "meco_learner_means": (0.5, 0.25),
@@ -34,7 +34,7 @@ def make_tasks(corpora: Corpora, taught: Sequence[Graded], gaze: bool) -> dict[s
     train = {name: corpora.split(name, "train") for name in corpora.items}
     anchors = _ANCHORS | {passage.readers: "lab" for passage in train.get("lab", [])}
     tasks: dict[str, Task] = {
-        "clear": LevelTask(train["clear"], CLEAR_PER_STEP, 0.7 if taught else 1.2, mix=(1.0, 0.0)),
+        "clear": ExcerptTask(train["clear"], CLEAR_PER_STEP, 0.8 if taught else 1.2),
         "cefr_sp": LevelTask(train["cefr_sp"], 12, 0.8, mix=(0.0, 1.0)),
         "first_readers": FirstReaderTask(train["cefr_sp"], 1, 0.08),
         "same_level": SameLevelTask(
@@ -45,7 +45,7 @@ def make_tasks(corpora: Corpora, taught: Sequence[Graded], gaze: bool) -> dict[s
         ),
     }
     if taught:
-        tasks["model_labelled"] = LevelTask(taught, *_MODEL_LABELLED, mix=(1.0, 0.0))
+        tasks["model_labelled"] = ExcerptTask(taught, *_MODEL_LABELLED)
     for name, items in train.items():
         if not items:
             continue
@@ -65,8 +65,8 @@ def default_rate(parameter: str, depth: int) -> float:
     if parameter.startswith("tasks."):
         return 5e-3
     if ".encoder." in parameter:
-        return layer_rate(parameter, 2e-4, 0.85, depth) or 8e-5
-    return 2e-3 if ".learner_head." in parameter else 7e-4
+        return layer_rate(parameter, 1.5e-4, 0.85, depth) or 6e-5
+    return 2e-3 if ".learner_head." in parameter else 5e-4
 
 
 def fast_rate(parameter: str) -> float:

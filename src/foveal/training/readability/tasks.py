@@ -18,6 +18,8 @@ from foveal.training.corpora.pairs import Pair
 
 Text = list[Wording]
 
+_TYPICAL_EXCERPT_WORDS = 173
+
 
 @dataclass(frozen=True)
 class Example:
@@ -89,6 +91,28 @@ class LevelTask(Task):
     def forward(self, predictions: Predictions, targets: list[Any]) -> Tensor:
         levels = predictions.levels @ self.mix + self.offset
         return functional.mse_loss(levels, torch.tensor(targets))
+
+
+class ExcerptTask(Task):
+    """Regression on the difficulty of CLEAR-like excerpts, less what their length explains.
+
+    Raters found the longer excerpts harder. A term of the task's own takes that up, so that the
+    network need not, and is left behind at export.
+    """
+
+    def __init__(self, items: Sequence[Graded], per_step: float, weight: float) -> None:
+        texts = [cut(item.text) for item in items]
+        examples = [
+            Example([text], (item.level, sum(len(sentence.words) for sentence in text)))
+            for item, text in zip(items, texts, strict=True)
+        ]
+        super().__init__(examples, per_step, weight)
+        self.per_hundred_words = nn.Parameter(torch.tensor(0.7))
+
+    def forward(self, predictions: Predictions, targets: list[Any]) -> Tensor:
+        levels, words = torch.tensor(targets).T
+        length = self.per_hundred_words * (words - _TYPICAL_EXCERPT_WORDS) / 100
+        return functional.mse_loss(predictions.levels[:, DIFFICULTY] + length, levels)
 
 
 class RankTask(Task):
