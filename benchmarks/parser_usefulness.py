@@ -21,30 +21,28 @@ from foveal.parsing import Token
 from foveal.parsing.documents import parse_text
 from foveal.parsing.parser import default_parser
 from foveal.readability.outputs import GAZE_MEASURES
+from foveal.readability.paper_features import FEATURE_NAMES
 from foveal.text.lexicon import load_lexicon
 from foveal.training.corpora import gaze, graded
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
-
-
-def held_out(
-    inputs: np.ndarray, targets: np.ndarray, texts: np.ndarray, alphas: Sequence[float]
-) -> np.ndarray:
-    inputs = StandardScaler().fit_transform(inputs)
-    predictions = np.empty(len(targets))
-    for train, test in GroupKFold(min(10, len(set(texts)))).split(inputs, groups=texts):
-        predictions[test] = RidgeCV(alphas).fit(inputs[train], targets[train]).predict(inputs[test])
-    return predictions
+NEED_NO_PARSER = ["sentence_length", "mean_word_length", "mean_age_of_acquisition"]
 
 
 def gain(
     base: np.ndarray, extra: np.ndarray, targets: np.ndarray, texts: np.ndarray
 ) -> tuple[float, str]:
     """R² of `base`, and what `extra` adds. Only `extra` is shrunk, so it can do little harm."""
-    without = targets - held_out(base, targets, texts, [1e-6])
     design = np.column_stack([np.ones(len(base)), base])
-    new = extra - design @ np.linalg.lstsq(design, extra)[0]
-    with_extra = without - held_out(new, without, texts, np.logspace(0, 6, 7))
+    both = np.column_stack([targets, StandardScaler().fit_transform(extra)])
+    without, with_extra = np.empty((2, len(targets)))
+    for train, test in GroupKFold(min(10, len(set(texts)))).split(design, groups=texts):
+        left = both - design @ np.linalg.lstsq(design[train], both[train])[0]
+        ridge = RidgeCV(np.logspace(0, 6, 7), fit_intercept=False).fit(
+            left[train, 1:], left[train, 0]
+        )
+        without[test] = left[test, 0]
+        with_extra[test] = left[test, 0] - ridge.predict(left[test, 1:])
     _, text_of = np.unique(texts, return_inverse=True)
     saved = np.bincount(text_of, without**2 - with_extra**2)
     total = np.bincount(text_of, (targets - targets.mean()) ** 2)
@@ -122,10 +120,12 @@ def shipped_model(data: Path) -> None:
         cost = (time.process_time() - middle) / (middle - start)
         base = np.array([[score] for score in scores if score is not None])
         means = np.array([np.mean(rows, axis=0) for rows in features])
-        r2, added = gain(
-            base, means, np.array([item.level for item in items]), np.arange(len(items))
-        )
+        levels, texts = np.array([item.level for item in items]), np.arange(len(items))
+        plain = np.isin(FEATURE_NAMES, NEED_NO_PARSER)
+        r2, added = gain(base, means, levels, texts)
         print(f"{items[0].corpus}: {len(items):,} texts, R² {r2:.1f}, and the 33 features: {added}")
+        r2, added = gain(np.hstack([base, means[:, plain]]), means[:, ~plain], levels, texts)
+        print(f"  with the 3 that need no parser, R² {r2:.1f}, and the other 30: {added}")
         print(f"  the features take {cost:.1f} times as long as scoring")
     for corpus in (gaze.geco, gaze.zuco, gaze.ucl):
         rows = []
