@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from PIL import Image
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from foveal.training.corpora.graded import clear
@@ -96,13 +97,14 @@ def measure(browser: Browser, url: str, server_pid: int, text: str, edits: int) 
 
 
 def screenshot(browser: Browser, url: str, path: Path) -> None:
-    page = browser.new_page(viewport={"width": 1200, "height": 840}, device_scale_factor=1.25)
+    page = browser.new_page(viewport={"width": 1280, "height": 900}, device_scale_factor=1.5)
     page.goto(url)
     page.click("#example")
     wait_until_shown(page)
     page.eval_on_selector("#text", "t => t.selectionStart = t.value.indexOf('mediocre')")
     page.wait_for_selector("#caret-word:text-is('mediocre')")
     page.screenshot(path=path)
+    Image.open(path).quantize(256, Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
 
 
 def main() -> None:
