@@ -3,10 +3,10 @@
 import re
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import polars as pl
 
+from foveal.drafts import replacing
 from foveal.errors import InputError
 from foveal.gaze.formats.source import Options, Source
 from foveal.gaze.reading import holds_measures, read
@@ -37,14 +37,11 @@ def write_table(table: pl.DataFrame, path: str | Path | None) -> None:
         return
     path = Path(path)
     check_suffix(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent, prefix=".foveal-") as folder:
-        draft = Path(folder, path.name)
+    with replacing(path) as draft:
         if path.suffix.lower() == ".parquet":
             table.write_parquet(draft)
         else:
             _inert(table).write_csv(draft, separator="\t" if path.suffix.lower() == ".tsv" else ",")
-        draft.replace(path)
 
 
 def _inert(table: pl.DataFrame) -> pl.DataFrame:

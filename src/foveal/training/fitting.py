@@ -11,6 +11,7 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import nn
 
+from foveal.drafts import replacing
 from foveal.errors import InputError
 
 _CHECKPOINT_SECONDS = 120
@@ -77,9 +78,8 @@ def _save(
     tensors = {f"model/{name}": value for name, value in model.state_dict().items()}
     for number, state in optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer/{number}/{name}": value for name, value in state.items()}
-    partial = path.with_suffix(".partial")
-    save_file(tensors, partial, {"run": run, "step": str(step)})
-    partial.replace(path)
+    with replacing(path) as draft:
+        save_file(tensors, draft, {"run": run, "step": str(step)})
 
 
 def _resume(path: Path, run: str, model: nn.Module, optimizer: torch.optim.Optimizer) -> int:

@@ -3,7 +3,6 @@
 import sys
 from enum import StrEnum
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -11,6 +10,7 @@ import typer
 from foveal.cli.app import app
 from foveal.cli.inputs import STANDARD_INPUT, Encoding, read_input
 from foveal.cli.options import Model
+from foveal.drafts import replacing
 from foveal.errors import InputError
 from foveal.text.files import find_documents
 from foveal.text.inert import for_terminal
@@ -73,11 +73,8 @@ def report(
     if to_stdout:
         sys.stdout.buffer.write(data)
         return
-    output.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=output.parent, prefix=".foveal-") as folder:
-        draft = Path(folder, output.name)
+    with replacing(output) as draft:
         draft.write_bytes(data)
-        draft.replace(output)
     print(f"Wrote {for_terminal(str(output))}")
 
 

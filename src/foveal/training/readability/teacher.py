@@ -12,6 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from foveal.drafts import replacing
 from foveal.text.normalize import normalize
 from foveal.training.corpora.graded import Graded
 from foveal.training.encoder import mixed_precision
@@ -101,7 +102,7 @@ def label(
             for first in range(0, len(part), _BATCH):
                 batch = part[first : first + _BATCH]
                 levels.update(zip(batch, teacher.levels(batch).tolist(), strict=True))
-        saved.with_suffix(".partial").write_text(json.dumps(levels), encoding="utf-8")
-        saved.with_suffix(".partial").replace(saved)
+        with replacing(saved) as draft:
+            draft.write_text(json.dumps(levels), encoding="utf-8")
         log(f"labelled {start + len(part):,} of {len(missing):,} passages")
     return [Graded("model_labelled", text, levels[text], "train") for text in texts]
