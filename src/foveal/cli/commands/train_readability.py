@@ -56,7 +56,7 @@ def readability(
 def fast(
     data: Data,
     out: Out,
-    epochs: Epochs = 10,
+    epochs: Epochs = 7,
     seed: Seed = 0,
     encoder: EncoderName = _ENCODER,
     teacher: Annotated[str, typer.Option(help="The model to imitate.")] = "default",

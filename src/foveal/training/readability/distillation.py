@@ -33,6 +33,8 @@ class ImitationTask(Task):
             part = sentences[start : start + _PART]
             examples += [Example([[s]], p) for s, p in zip(part, teacher(part), strict=True)]
             log(f"labelled {len(examples):,} of {len(sentences):,} sentences")
+        # Beginners' sentences are rare in print, but are what many users bring.
+        examples += [example for example in examples if example.target.cefr < 1.8] * 4
         super().__init__(examples, per_step, weight)
 
     def forward(self, predictions: Predictions, targets: list[Any]) -> Tensor:

@@ -109,6 +109,9 @@ def train_fast(settings: Settings, out: Path, log: Log) -> None:
     torch.manual_seed(settings.seed)
     network = Network(Neighbours(Encoder(settings.encoder, layers=0)))
     tasks = recipe.make_tasks(kept, [], settings.gaze_tasks)
+    for name in ("first_readers", "same_level"):  # or imitation would drown them
+        tasks[name].per_step *= 3
+        tasks[name].weight *= 4
     tasks["model_labelled"] = ImitationTask(teacher, sentences, _IMITATED_PER_STEP, 8.0, log)
     _fit(network, tasks, recipe.fast_rate, settings, out, log)
     about = {
