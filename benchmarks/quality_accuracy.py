@@ -105,7 +105,9 @@ def prose(data):
             corpora[row.corpus].append(row.text)
     lower, located, links, flagged = defaultdict(list), [], 0, 0
     print("corpus, texts, share rated 3 or more (3 properties), Spearman of quality with length")
-    for corpus, texts in corpora.items():
+    for corpus, every in corpora.items():
+        # Up to about 40,000 words of each, so that the corpora count alike.
+        texts = every[:: max(sum(len(text.split()) for text in every) // 40_000, 1)]
         ratings = list(rater.rate_many(texts))
         shares = [
             np.mean([value >= 3 for r in ratings if (value := getattr(r, name))])
@@ -126,12 +128,12 @@ def prose(data):
                 if getattr(before, name):
                     fell = (getattr(after, name) or 1) < getattr(before, name)
                     lower[damage].append(fell)
-                    if corpus == "unseen genres":
-                        lower[f"{damage} (unseen genres)"].append(fell)
+                    if name == "coherence":
+                        lower[f"{damage} ({corpus})"].append(fell)
                 if damage == "1 intruding":
                     ends = [copy[k.previous_start : k.end] for k in after.weak_links[:1]]
                     located.append(any(f in span for f in foreign for span in ends))
-    for damage, results in lower.items():
+    for damage, results in sorted(lower.items()):
         print(f"{damage}: lower for {np.mean(results):.1%} of {len(results)}")
     print(f"the first weak link is at the one intruder: {np.mean(located):.1%}")
     print(f"links of undamaged prose listed as weak: {flagged / links:.1%}")

@@ -7,6 +7,7 @@ from foveal.quality.cues import COUNT, FLAG
 from foveal.quality.links import BROKEN, DISORDER, FOREIGN, Links
 from foveal.quality.networks import sigmoid
 from foveal.quality.passage import Floats, Passage
+from foveal.quality.predicted_gaze import STABLE_COLUMNS
 
 # What each rating is made from: the groups for its wording factor, and for its structure factor.
 INPUTS = {
@@ -34,7 +35,9 @@ def passage_features(passage: Passage, links: Links, doubts: Floats) -> dict[str
     groups: dict[str, ArrayLike] = {
         "estimates": mean_by_words(passage, np.array([s.wording for s in passage.sentences])),
         "style": style(passage),
-        "gaze": mean_by_words(passage, np.array([s.gaze for s in passage.sentences])),
+        "gaze": mean_by_words(passage, np.array([s.gaze for s in passage.sentences]))[
+            STABLE_COLUMNS
+        ],
         "development": development(passage),
         "layout": [unbrokenness(passage), 1 - 1 / len(set(passage.paragraphs.tolist()))],
         "flow": _flow(passage, links, doubts, judged),

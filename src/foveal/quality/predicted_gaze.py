@@ -20,6 +20,11 @@ PREDICTED_FEATURES = (
     "predicted_unevenness",
     "predicted_wrap_up",
 )
+# The shipped ratings use these three. The rest are ratios of times, which differ too much from one
+# training of the readability model to the next.
+STABLE_COLUMNS = [
+    PREDICTED_FEATURES.index(f"predicted_{name}") for name in ("total", "skipping", "unevenness")
+]
 
 # Features are differences from this passage's, so that they keep their meaning when the
 # readability model is trained or calibrated anew.
