@@ -18,6 +18,7 @@ HEADS_FILE = "heads.safetensors"
 FACTORS = ("wording", "structure")
 
 _LEAST_WEIGHT = 0.2
+_LEAST_DISTINCT = 1 / 3
 
 
 class Judgement(NamedTuple):
@@ -45,7 +46,11 @@ class Heads:
         doubts = self.link(links.inputs)
         ratings = self.ratings(passage_features(passage, links, doubts))
         broken = sigmoid(doubts[:, BROKEN])
-        return Judgement({name: float(r) for name, r in ratings.items()}, links, broken)
+        # Training has no text that is nearly all repetition, so such a text is marked down by rule.
+        distinct = len({sentence.text for sentence in passage.sentences}) / len(passage)
+        kept = min(distinct / _LEAST_DISTINCT, 1)
+        held = {name: LOWEST + (float(rating) - LOWEST) * kept for name, rating in ratings.items()}
+        return Judgement(held, links, broken)
 
     def ratings(self, features: Mapping[str, Floats]) -> dict[str, Floats]:
         """Each property's rating, from the feature groups of one passage or of rows of them."""
