@@ -32,6 +32,7 @@ class Analyses:
 
     def __init__(self, experiment: Experiment, text: Columns, predicted: Columns) -> None:
         self._experiment = experiment
+        self.repeats = experiment.repeats
         self.trials = trials = experiment.trials
         sets = {
             TEXT: text,
@@ -98,7 +99,7 @@ class Analyses:
             for target in self.trials.targets
             for protocol in self.protocols
         ]
-        caption = f"QWK of the network: the mean of {self._experiment.repeats} splits of 70/30."
+        caption = f"QWK of the network: the mean of {self.repeats} splits of 70/30."
         return Table("accuracy", caption, ["Rating", "Split", *self._sets], rows, 3)
 
     def classifiers(self) -> Table:

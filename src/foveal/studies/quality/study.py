@@ -11,6 +11,7 @@ from foveal.studies.quality.analyses import SIGNIFICANCE_LEVEL, Analyses
 from foveal.studies.quality.experiment import Experiment
 from foveal.training.quality.lab import by_trial
 
+_FEWEST_REPEATS = 5
 _PUBLISHED = Table(
     "published",
     "For comparison: what Mathias et al. (2018) report for their own 30 texts and 20 readers.",
@@ -40,7 +41,8 @@ def finding(analyses: Analyses) -> str:
         return "There are no recordings, so only text and predicted gaze are compared."
     helped = analyses.helped_by_gaze()
     result = f"the prediction of {', '.join(helped)}" if helped else "no rating's prediction"
-    return (
+    hasty = not helped and analyses.repeats < _FEWEST_REPEATS
+    return "So few splits can hardly show an effect; repeat with more. " * hasty + (
         f"For {analyses.protocols[1]}, adding gaze to the text features significantly improves "
         f"{result} (corrected t-test, {SIGNIFICANCE_LEVEL} shared among the ratings)."
     )
@@ -81,5 +83,8 @@ def _sections(analyses: Analyses) -> Iterator[Section]:
         yield Section("Ablation", tables)
         yield Section("Gaze by rating", [figures.gaze_by_rating(trials), analyses.correlations()])
     if trials.readings:
-        note = "Total time on each word, on one scale. A text of several pages shows its first."
+        note = (
+            "Total time on each word, on one scale. A text of several pages shows its first. A gap "
+            "is a skipped word that the recording does not name."
+        )
         yield Section("Heat maps", [note, *figures.heat_maps(trials)])
