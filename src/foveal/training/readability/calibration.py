@@ -55,12 +55,8 @@ def calibrate(predictor: Predictor, corpora: Corpora, lexiles: Sequence[float]) 
 
     errors = np.array([scales.difficulty(e) for e in excerpts]) - np.resize(levels, len(excerpts))
     exams = corpora.split("cambridge_exams", "train", "dev")
-    first_reader = [
-        sentence
-        for item in corpora.split("cefr_sp", "train", "dev")
-        if item.level == 1
-        for sentence in cut(item.text)
-    ]
+    # The exams start at A2. A1 is a text of the sentences that either rater put there.
+    first_reader = [s for item in sentences if item.level <= 1.5 for s in cut(item.text)]
     passages = evidence([first_reader, *(cut(item.text) for item in exams)])
     scales = replace(
         scales,

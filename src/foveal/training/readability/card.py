@@ -32,7 +32,9 @@ _SOURCES = {
 _CARD = """\
 # foveal readability model
 
-{description} For each sentence it predicts school difficulty and CEFR level, and for each word
+{description}
+
+For each sentence it predicts school difficulty and CEFR level, and for each word
 the first-pass, go-past and total time and the skipping of natives and learners. Its licence is
 CC BY-NC-SA 4.0, because some of its training data is non-commercial.
 
