@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import scipy.linalg  # noqa: F401 (Numba's BLAS must be loaded before its threads can be limited)
+from threadpoolctl import threadpool_limits
 
 from foveal.errors import InputError
 from foveal.studies.readability.corpora import Corpora, GazeCorpus
@@ -158,7 +160,8 @@ class Experiments:
         return predictions
 
     def _each_run(self, work: Callable[[int], tuple]) -> list[tuple]:
-        with ThreadPoolExecutor(self._threads) as pool:
+        # Runs go in parallel, and their matrices are too small to share among BLAS threads.
+        with threadpool_limits(1), ThreadPoolExecutor(self._threads) as pool:
             return list(pool.map(work, range(self.budget.runs)))
 
     def _run(self, system: System, run: int) -> tuple[float, np.ndarray]:
