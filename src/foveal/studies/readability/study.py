@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from foveal.parsing.parser import default_parser
 from foveal.readability.paper_features import read_age_of_acquisition, sentence_features
@@ -54,10 +53,9 @@ def run_study(
         "Figure 2": small_samples.figure_2,
         "Tables 4 to 6": small_samples.tables_4_to_6,
     }
-    with threadpool_limits(1):  # runs go in parallel, and their matrices are too small to share
-        for name, part in parts.items():
-            log(f"working on {name}")
-            sections.append(part(experiments))
+    for name, part in parts.items():
+        log(f"working on {name}")
+        sections.append(part(experiments))
     return write_page(out, "Readability from gaze, rerun", sections)
 
 
