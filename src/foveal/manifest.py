@@ -1,16 +1,19 @@
 """Model folders: finding one by name, and reading and writing its `manifest.json`."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from foveal.errors import InputError
 
 SHIPPED = Path(__file__).parent / "models"
 MANIFEST = "manifest.json"
+
+Loaded = TypeVar("Loaded")
 
 
 def find_model(model: str | PathLike[str], **shipped: str) -> Path:
@@ -37,6 +40,18 @@ def reading_model(folder: Path) -> Iterator[None]:
         raise InputError(
             f"the model in {folder} is damaged ({error!r}); copy it or train it again"
         ) from error
+
+
+def load_once(load: Callable[[Path], Loaded], folder: Path) -> Loaded:
+    """`load(folder)`, kept for later calls until the folder is trained anew."""
+    with reading_model(folder):
+        written = (folder / MANIFEST).stat().st_mtime_ns
+        return cast(Loaded, _loaded(load, folder.resolve(), written))
+
+
+@lru_cache(8)
+def _loaded(load: Callable[[Path], object], folder: Path, _written: int) -> object:
+    return load(folder)
 
 
 def read_manifest(folder: Path, kind: str, newest_format: int) -> dict[str, Any]:

@@ -52,6 +52,8 @@ class NamedText(NamedTuple):
 def read_argument(path: Path, encoding: str | None = None) -> Prose:
     """The prose of a file, or of standard input for `-`."""
     if str(path) == STANDARD_INPUT:
+        if sys.stdin is None:
+            raise InputError("-: standard input is closed")
         return prose_of(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), STANDARD_INPUT, encoding)
     return read_prose(path, encoding)
 

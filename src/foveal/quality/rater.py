@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from foveal.errors import InputError
-from foveal.manifest import MANIFEST, find_model, read_manifest, reading_model
+from foveal.manifest import find_model, load_once, read_manifest, reading_model
 from foveal.quality.analyser import Analyser
 from foveal.quality.heads import Heads
 from foveal.quality.outline import Unit, outline
@@ -142,14 +141,7 @@ def too_short(units: list[Unit]) -> dict[str, str]:
 
 def load_rater(model: Model = "default") -> Rater:
     """The rater of a model, loaded once, and again if its folder is trained anew."""
-    folder = _folder(model).resolve()
-    with reading_model(folder):
-        return _cached_rater(folder, (folder / MANIFEST).stat().st_mtime_ns)
-
-
-@lru_cache(4)
-def _cached_rater(folder: Path, _written: int) -> Rater:
-    return Rater(folder)
+    return load_once(Rater, _folder(model))
 
 
 def rate(text: str, gaze: "pl.DataFrame | None" = None, model: Model = "default") -> Rating:

@@ -3,13 +3,12 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
-from foveal.manifest import MANIFEST, find_model, read_manifest, reading_model
+from foveal.manifest import find_model, load_once, read_manifest, reading_model
 from foveal.readability.features import Wording, wordings
 from foveal.readability.predictor import Prediction, Predictor
 from foveal.readability.results import Details, Document
@@ -145,14 +144,7 @@ def segmented_groups(texts: Iterable[str]) -> Iterator[list[Segments]]:
 
 def load_scorer(model: Model = "default") -> Scorer:
     """The scorer of a model, loaded once, and again if its folder is trained anew."""
-    folder = model_folder(model).resolve()
-    with reading_model(folder):
-        return _cached_scorer(folder, (folder / MANIFEST).stat().st_mtime_ns)
-
-
-@lru_cache(4)
-def _cached_scorer(folder: Path, _written: int) -> Scorer:
-    return Scorer(folder)
+    return load_once(Scorer, model_folder(model))
 
 
 def score(text: str, model: Model = "default") -> Document:
