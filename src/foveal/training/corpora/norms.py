@@ -4,9 +4,8 @@ from pathlib import Path
 
 import polars as pl
 
+from foveal.readability.scales import CEFR_LEVELS
 from foveal.training.corpora.files import corpus_file, read_columns
-
-CEFR_LEVELS = {"A1": 1.0, "A2": 2.0, "B1": 3.0, "B2": 4.0, "C1": 5.0, "C2": 6.0}
 
 
 def _by_word(table: pl.DataFrame) -> dict[str, float]:
@@ -41,5 +40,5 @@ def word_levels(data: Path) -> dict[str, float]:
         for spellings, level in read_columns(path, {"headword": str, "CEFR": str}).iter_rows():
             if level in CEFR_LEVELS:
                 for word in spellings.lower().split("/"):
-                    levels[word] = min(CEFR_LEVELS[level], levels.get(word, 6.0))
+                    levels[word] = min(CEFR_LEVELS.index(level) + 1.0, levels.get(word, 6.0))
     return levels

@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
+from foveal.drafts import replacing
+
 _CHUNK_SENTENCES = 10_000
 
 
@@ -28,8 +30,7 @@ def cached_rows(
         log(f"{folder.name}: {start:,} of {len(missing):,} sentences")
         part = missing[start : start + _CHUNK_SENTENCES]
         rows = np.ascontiguousarray(compute([sentences[at] for at in part]), np.float16)
-        partial = folder / f"{keys[part[0]]}.partial"
-        save_file({"keys": np.array([keys[at] for at in part]), "rows": rows}, partial)
-        partial.replace(partial.with_suffix(".safetensors"))
+        with replacing(folder / f"{keys[part[0]]}.safetensors") as draft:
+            save_file({"keys": np.array([keys[at] for at in part]), "rows": rows}, draft)
         found.update(zip((keys[at] for at in part), rows, strict=True))
     return np.array([found[key] for key in keys])

@@ -48,17 +48,6 @@ def package(
     # A copy, so that the folder gives the same scores after the shipped lexicon has changed.
     shutil.copyfile(SHIPPED / "lexicon" / LEXICON_FILE, out / LEXICON_FILE)
 
-    describe(corpora, lexiles, training, out, log)
-
-
-def describe(
-    corpora: Corpora,
-    lexiles: Sequence[float],
-    training: dict[str, Any],
-    out: Path,
-    log: Callable[[str], None],
-) -> None:
-    """Calibrate the exported network in `out`, and write its manifest and card."""
     log("calibrating")
     scales = calibrate(Predictor(out), corpora, lexiles)
     write_manifest(out, KIND, FORMAT_VERSION, training=training, scales=asdict(scales))
