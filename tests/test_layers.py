@@ -20,6 +20,7 @@ ORDER = [
     "text",
     "metrics",
     "manifest",
+    "compiling",
     "drafts",
     "errors",
 ]

@@ -1,7 +1,7 @@
 """Model folders: finding one by name, and reading and writing its `manifest.json`."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from os import PathLike
@@ -42,16 +42,16 @@ def reading_model(folder: Path) -> Iterator[None]:
         ) from error
 
 
-def load_once(load: Callable[[Path], Loaded], folder: Path) -> Loaded:
-    """`load(folder)`, kept for later calls until the folder is trained anew."""
+def load_once(load: Callable[..., Loaded], folder: Path, **options: Hashable) -> Loaded:
+    """`load(folder, **options)`, kept for later calls until the folder is trained anew."""
     with reading_model(folder):
         written = (folder / MANIFEST).stat().st_mtime_ns
-        return cast(Loaded, _loaded(load, folder.resolve(), written))
+        return cast(Loaded, _loaded(load, folder.resolve(), written, **options))
 
 
 @lru_cache(8)
-def _loaded(load: Callable[[Path], object], folder: Path, _written: int) -> object:
-    return load(folder)
+def _loaded(load: Callable[..., object], folder: Path, _written: int, **options: object) -> object:
+    return load(folder, **options)
 
 
 def read_manifest(folder: Path, kind: str, newest_format: int) -> dict[str, Any]:
