@@ -4,16 +4,19 @@ Training and scoring share this code. Each sentence is encoded apart from its ne
 result does not depend on the rest of the text, and can be cached.
 """
 
+import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, pairwise
+from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from foveal.text.lexicon import Lexicon
+from foveal.text.memo import Memo
 from foveal.text.normalize import normalize
 from foveal.text.segment import Segments
 
@@ -23,10 +26,22 @@ WINDOW_WORDS = 60
 _WORD_PIECES = 6
 _GAP_PIECES = 2
 _WORD_LETTERS = 100
-_REMEMBERED = 100_000
 
 _MARKS = re.compile(r"""\.(?: ?\.)+|-+|[.,;:!?"'()\[\]—%$£€&]""")
 _SAME_MARK = {"'": '"', "[": "(", "]": ")"}
+_KINDS_OF_MARK = '.,;:!?"()—…%$£€&'
+
+# The columns of `Featurizer.rows`: first the word's, then its gap's, then those of its place.
+_LEXICAL, _CAPITAL, SYLLABLES, PIECES = slice(0, 12), 11, 12, slice(13, 19)
+_PAUSES, _MARK_PIECES, _HAS_MARK = slice(19, 21), slice(21, 23), slice(23, 39)
+_PLACE, _MAY_BE_NAME = slice(39, 44), 44
+COLUMNS = 45
+FIRST, LAST = 39, 40  # 1 at the first and at the last word of a window
+MEASURED = np.r_[_LEXICAL, _PAUSES, _HAS_MARK, _PLACE]  # the columns that are not ids or counts
+
+_WORD_ROW = Struct(f"{PIECES.stop}f")
+_GAP_ROW = Struct(f"{_PLACE.start - PIECES.stop}f")
+_NO_PIECES = [-1] * _WORD_PIECES
 
 
 class Wording(NamedTuple):
@@ -38,13 +53,22 @@ class Wording(NamedTuple):
 
 def wordings(segments: Segments) -> list[Wording]:
     """The sentences of a text, without their places in it."""
-    text, tokens, gaps, edges = segments.text, segments.tokens, segments.gaps, segments.edges
+    tokens, gaps, tail = segments.tokens, segments.gaps, segments.tail
     return [
-        Wording(
-            tuple(tokens[first:stop]), (*gaps[first : stop - 1], text[edges[2 * stop - 1] : end])
-        )
-        for _, end, _, first, stop in segments.sentences
+        Wording(tuple(tokens[first:stop]), (*gaps[first : stop - 1], tail(stop)))
+        for first, stop in pairwise(segments.bounds)
     ]
+
+
+def windows(sentence: Wording) -> list[Wording]:
+    """`sentence` in equal parts of at most `WINDOW_WORDS` words."""
+    words, gaps = sentence
+    if len(words) <= WINDOW_WORDS:
+        return [sentence]
+    count = math.ceil(len(words) / WINDOW_WORDS)
+    size, longer = divmod(len(words), count)
+    bounds = accumulate((size + (n < longer) for n in range(count)), initial=0)
+    return [Wording(words[first:stop], gaps[first:stop]) for first, stop in pairwise(bounds)]
 
 
 @dataclass(frozen=True)
@@ -54,8 +78,8 @@ class Inputs:
     pieces: np.ndarray  # [tokens] vocabulary ids
     token_words: np.ndarray  # [tokens] rows of `features`; -1 at a window's start and end
     features: np.ndarray  # [words + 1, FEATURES]; the last row is zero
+    rows: np.ndarray  # [words, COLUMNS], from which the rest is made
     word_tokens: np.ndarray  # [words] the first token of each word
-    syllables: np.ndarray  # [words]
     window_tokens: np.ndarray  # [windows] how many tokens each has
     window_words: np.ndarray  # [windows] how many words each has
     sentence_windows: np.ndarray  # [sentences] how many windows each has
@@ -72,24 +96,6 @@ def first_indices(counts: np.ndarray) -> np.ndarray:
     return np.cumsum(counts) - counts
 
 
-class _Rows:
-    """Rows of numbers for strings. `describe` makes many at once, and each only one time."""
-
-    def __init__(self, describe: Callable[[list[str]], np.ndarray]) -> None:
-        self._describe = describe
-        self._packed: dict[str, bytes] = {}
-
-    def __call__(self, keys: list[str]) -> np.ndarray:
-        if len(self._packed) > _REMEMBERED:
-            self._packed = {}  # a thread that is still using the old one keeps it
-        packed = self._packed
-        if new := list(set(keys).difference(packed)):
-            rows = self._describe(new).astype(np.float32, order="C")
-            packed.update(zip(new, rows.view(f"V{rows[0].nbytes}").ravel().tolist(), strict=True))
-        joined = b"".join(map(packed.__getitem__, keys))
-        return np.frombuffer(joined, np.float32).reshape(len(keys), -1)
-
-
 def _marks(gap: str) -> list[str]:
     """The punctuation in a gap, whatever its typography and order: ." is the same as ". is."""
     marks = {
@@ -99,77 +105,103 @@ def _marks(gap: str) -> list[str]:
     return sorted(marks, key=lambda mark: (mark == '"', mark))
 
 
+def _describe_places(length: int, has_lower_case: bool) -> list[bytes]:
+    """The last columns of each word of a window."""
+    row = Struct(f"{COLUMNS - _PLACE.start}f")
+    size = (math.log(length) - 2.9) / 0.6, (length - 22) / 14
+    # A capital marks a name only inside a sentence that also has lower-case words.
+    return [
+        row.pack(n == 0, n == length - 1, math.log1p(n) - 2, *size, has_lower_case and n > 0)
+        for n in range(length)
+    ]
+
+
+_PLACES = {
+    (length, has_lower_case): _describe_places(length, has_lower_case)
+    for length in range(1, WINDOW_WORDS + 1)
+    for has_lower_case in (False, True)
+}
+
+
 class Featurizer:
-    """Makes the `Inputs` of sentences."""
+    """Makes the inputs of the networks: `rows` for those that read words, `Inputs` for tokens."""
 
     def __init__(self, tokenizer: Tokenizer, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self._tokenizer = tokenizer
+        self._split = tokenizer.model.tokenize
         self._start, self._end = tokenizer.encode("").ids
-        self._words = _Rows(self._describe_words)
-        self._gaps = _Rows(self._describe_gaps)
+        self._words = Memo(self._describe_word)
+        self._gaps = Memo(self._describe_gap)
 
-    def _pieces(self, texts: list[str], most: int) -> np.ndarray:
-        """Up to `most` piece ids for each text, filled up with -1."""
-        split, encode = self._tokenizer.model.tokenize, self._tokenizer.encode
-        pieces: list[int] = []
-        for text in texts:
-            text = text[:_WORD_LETTERS]
-            if text.isascii() and text.isalpha():  # nothing to normalise, so skip those stages
-                ids = [piece.id for piece in split(text)]
-            else:
-                ids = encode(text, add_special_tokens=False).ids
-            pieces += (ids + [-1] * most)[:most]
-        return np.array(pieces).reshape(len(texts), most)
+    def _pieces(self, text: str) -> list[int]:
+        """The piece ids of `text`, followed by enough -1s to fill any row."""
+        text = text[:_WORD_LETTERS]
+        if text.isascii() and text.isalpha():  # nothing to normalise, so skip those stages
+            return [piece.id for piece in self._split(text)] + _NO_PIECES
+        return self._tokenizer.encode(text, add_special_tokens=False).ids + _NO_PIECES
 
-    def _describe_words(self, words: list[str]) -> np.ndarray:
-        spellings = list(map(self.lexicon.spelling, words))
-        facts = np.fromiter(chain.from_iterable(map(self.lexicon.facts, words)), float)
-        zipf, letters, syllables, age, concreteness, level = facts.reshape(len(words), -1).T
-        letters = letters.clip(max=20)
-        pieces = self._pieces(spellings, _WORD_PIECES)
-        # The tokenizer drops a few letters that it takes for accents; a word needs one piece.
-        pieces[:, 0] = pieces[:, 0].clip(min=0)
+    def _describe_word(self, word: str) -> bytes:
+        spelling = self.lexicon.spelling(word)
+        zipf, letters, syllables, age, concreteness, level = self.lexicon.facts_of(spelling)
+        letters = min(letters, 20)
+        pieces = self._pieces(spelling)
         # Centred and scaled to about unit variance over running text.
-        columns = [
+        return _WORD_ROW.pack(
             (zipf - 5.5) / 1.5,
             (letters - 4.5) / 2.5,
-            (np.log1p(letters) - 1.6) / 0.45,
-            (syllables.clip(max=7) - 1.5) / 0.8,
+            (math.log1p(letters) - 1.6) / 0.45,
+            (min(syllables, 7) - 1.5) / 0.8,
             (age - 5.5) / 2.2,
             (concreteness - 2.6) / 0.9,
             (level - 1.8) / 1.2,
-            (4.0 - zipf).clip(min=0),
-            [not word.isalpha() and any(map(str.isdigit, word)) for word in spellings],
-            ["-" in word for word in spellings],
-            ["'" in word for word in spellings],
-            [word[0].isupper() for word in words],
-            [word.islower() for word in words],
+            max(4.0 - zipf, 0),
+            not spelling.isalpha() and any(map(str.isdigit, spelling)),
+            "-" in spelling,
+            "'" in spelling,
+            word[0].isupper(),
             syllables,
-        ]
-        return np.column_stack([*columns, pieces])
+            # The tokenizer drops a few letters that it takes for accents; a word needs one piece.
+            max(pieces[0], 0),
+            *pieces[1:_WORD_PIECES],
+        )
 
-    def _describe_gaps(self, gaps: list[str]) -> np.ndarray:
-        marks = list(map(_marks, gaps))
-        pauses = [[any(mark in kind for mark in own) for kind in (",", ";:—()")] for own in marks]
-        return np.column_stack([pauses, self._pieces(list(map(" ".join, marks)), _GAP_PIECES)])
+    def _describe_gap(self, gap: str) -> bytes:
+        marks = _marks(gap)
+        return _GAP_ROW.pack(
+            "," in marks,
+            any(mark in ";:—()" for mark in marks),
+            *self._pieces(" ".join(marks))[:_GAP_PIECES],
+            *(mark in marks for mark in _KINDS_OF_MARK),
+        )
+
+    def rows(self, parts: Sequence[Wording]) -> np.ndarray:
+        """[words, COLUMNS] for `parts`, which are windows."""
+        words: list[str] = []
+        gaps: list[str] = []
+        places: list[bytes] = []
+        for own_words, own_gaps in parts:
+            words += own_words
+            gaps += own_gaps
+            places += _PLACES[len(own_words), any(map(str.islower, own_words))]
+        packed = [b""] * (3 * len(words))
+        packed[0::3] = map(self._words.__getitem__, words)
+        packed[1::3] = map(self._gaps.__getitem__, gaps)
+        packed[2::3] = places
+        rows = np.ndarray((len(words), COLUMNS), np.float32, bytearray().join(packed))
+        rows[:, _CAPITAL] *= rows[:, _MAY_BE_NAME]
+        return rows
 
     def __call__(self, sentences: Sequence[Wording]) -> Inputs:
-        lengths = np.array([len(sentence.words) for sentence in sentences])
-        words = self._words(list(chain.from_iterable(s.words for s in sentences)))
-        gaps = self._gaps(list(chain.from_iterable(s.gaps for s in sentences)))
+        cut = list(map(windows, sentences))
+        parts = [window for own in cut for window in own]
+        rows = self.rows(parts)
+        first, last = rows[:, FIRST] > 0, rows[:, LAST] > 0
 
-        sentence_windows = -(-lengths // WINDOW_WORDS)
-        whole, parts = lengths.repeat(sentence_windows), sentence_windows.repeat(sentence_windows)
-        part = np.arange(len(parts)) - first_indices(sentence_windows).repeat(sentence_windows)
-        window_words = whole // parts + (part < whole % parts)
-        first = first_indices(window_words)
-        last = first + window_words - 1
-
-        slots = np.full((len(words), _WORD_PIECES + _GAP_PIECES + 2), -1, np.int32)
+        slots = np.full((len(rows), _WORD_PIECES + _GAP_PIECES + 2), -1, np.int32)
         slots[first, 0], slots[last, -1] = self._start, self._end
-        slots[:, 1 : 1 + _WORD_PIECES] = words[:, -_WORD_PIECES:]
-        slots[:, 1 + _WORD_PIECES : -1] = gaps[:, -_GAP_PIECES:]
+        slots[:, 1 : 1 + _WORD_PIECES] = rows[:, PIECES]
+        slots[:, 1 + _WORD_PIECES : -1] = rows[:, _MARK_PIECES]
         token_words, slot = np.nonzero(slots >= 0)
         pieces = slots[token_words, slot]
         starts, ends = np.flatnonzero(slot == 0), np.flatnonzero(slot == slots.shape[1] - 1)
@@ -177,32 +209,21 @@ class Featurizer:
         return Inputs(
             pieces=pieces,
             token_words=token_words,
-            features=_in_context(words, gaps, window_words),
+            features=_in_context(rows, first, last),
+            rows=rows,
             word_tokens=np.flatnonzero(slot == 1),
-            syllables=words[:, 13],
             window_tokens=ends - starts + 1,
-            window_words=window_words,
-            sentence_windows=sentence_windows,
+            window_words=np.array([len(part.words) for part in parts]),
+            sentence_windows=np.array(list(map(len, cut))),
         )
 
 
-def _in_context(words: np.ndarray, gaps: np.ndarray, window_words: np.ndarray) -> np.ndarray:
+def _in_context(rows: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
     """Each word's own features, with its place in the window and its neighbours' difficulty."""
-    first = first_indices(window_words)
-    last = first + window_words - 1
-    length = window_words.repeat(window_words)
-    table = np.zeros((len(words) + 1, FEATURES), np.float32)
+    table = np.zeros((len(rows) + 1, FEATURES), np.float32)
     features = table[:-1]
-    features[:, :11] = words[:, :11]
-    # A capital marks a name only inside a sentence that also has lower-case words.
-    features[:, 11] = words[:, 11] * np.maximum.reduceat(words[:, 12], first).repeat(window_words)
-    features[first, 11] = 0
-    features[:, 12:14] = gaps[:, :2]
-    features[first, 14] = features[last, 15] = 1
-    features[:, 16] = np.log1p(np.arange(len(words)) - first.repeat(window_words)) - 2
-    features[:, 17] = (np.log(length) - 2.9) / 0.6
-    features[:, 18] = (length - 22) / 14
-    features[1:, 19:21], features[:-1, 21:23] = words[:-1, :2], words[1:, :2]
-    features[1:, 23] = np.maximum(gaps[:-1, 0], gaps[:-1, 1])
+    features[:, :19] = rows[:, np.r_[_LEXICAL, _PAUSES, _PLACE]]
+    features[1:, 19:21], features[:-1, 21:23] = rows[:-1, :2], rows[1:, :2]
+    features[1:, 23] = rows[:-1, _PAUSES].max(1)
     features[first, 19:21] = features[last, 21:23] = features[first, 23] = 0
     return table

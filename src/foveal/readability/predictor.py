@@ -1,6 +1,7 @@
 """Sentences in, the network's uncalibrated predictions out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,10 +9,22 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from foveal.manifest import reading_model
-from foveal.readability.features import Featurizer, Inputs, Wording, first_indices
-from foveal.readability.outputs import CHANNELS, LEVELS, NATIVE, TOTAL, gaze_measures
+from foveal.readability.features import (
+    SYLLABLES,
+    Featurizer,
+    Inputs,
+    Wording,
+    first_indices,
+    windows,
+)
+from foveal.readability.outputs import CHANNELS, LEVELS, NATIVE, RAW_TOTALS, gaze_measures, total_ms
 from foveal.readability.session import NETWORK_FILE, TOKENIZER_FILE, batches, open_session
 from foveal.text.lexicon import load_lexicon
+
+ROWS_INPUT = "rows"  # the one input of a network that reads words; the others read tokens
+
+_WORDS_AT_ONCE = 1_000  # keeps a layer's activations in the CPU's cache
+_WORDS_TO_SORT = 40_000  # enough to fill batches of each length, for a network that reads tokens
 
 
 class Prediction(NamedTuple):
@@ -23,7 +36,18 @@ class Prediction(NamedTuple):
     syllables: int
     native_ms: float  # summed total time
     learner_ms: float
-    gaze: np.ndarray  # [words, natives and learners, GAZE_MEASURES]
+    channels: np.ndarray  # [words, CHANNELS]
+
+    @property
+    def gaze(self) -> np.ndarray:
+        return gaze_of([self])
+
+
+def gaze_of(predictions: Sequence[Prediction]) -> np.ndarray:
+    """[words, natives and learners, GAZE_MEASURES] of these sentences."""
+    raw = np.concatenate([prediction.channels for prediction in predictions])[:, NATIVE.start :]
+    measures: np.ndarray = gaze_measures(raw.reshape(-1, 2, 4), np)
+    return measures
 
 
 class Predictor:
@@ -34,9 +58,10 @@ class Predictor:
             tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
             self.featurize = Featurizer(tokenizer, load_lexicon(folder))
             self._session = open_session(folder / NETWORK_FILE, threads, device)
+        self._reads_words = self._session.get_inputs()[0].name == ROWS_INPUT
 
     def channels(self, inputs: Inputs) -> np.ndarray:
-        """The output channels of each token, as [tokens, CHANNELS]."""
+        """The output of a network that reads tokens, as [tokens, CHANNELS]."""
         outputs = np.empty((len(inputs.pieces), CHANNELS), np.float32)
         for run in inputs.runs():
             for tokens in batches(run):
@@ -45,24 +70,46 @@ class Predictor:
                 outputs[tokens] = self._session.run(None, feed)[0]
         return outputs
 
+    def _by_word(self, parts: list[Wording]) -> tuple[np.ndarray, np.ndarray]:
+        """The `Featurizer.rows` of these windows, and the output channels of each word."""
+        if self._reads_words:
+            rows = self.featurize.rows(parts)
+            return rows, self._session.run(["channels"], {ROWS_INPUT: rows})[0]
+        inputs = self.featurize(parts)
+        tokens, counts = self.channels(inputs), inputs.window_tokens
+        levels = np.add.reduceat(tokens[:, LEVELS], first_indices(counts), dtype=np.float64)
+        channels = tokens[inputs.word_tokens]
+        channels[:, LEVELS] = (levels / counts[:, None]).repeat(inputs.window_words, 0)
+        return inputs.rows, channels
+
     def __call__(self, sentences: Sequence[Wording]) -> list[Prediction]:
         if not sentences:
             return []
-        inputs = self.featurize(sentences)
-        outputs = self.channels(inputs)
-        gaze = gaze_measures(outputs[inputs.word_tokens, NATIVE.start :].reshape(-1, 2, 4), np)
+        bounds = [0, *accumulate([len(sentence.words) for sentence in sentences])]
+        channels = np.empty((bounds[-1], CHANNELS), np.float32)
+        summed = np.empty((bounds[-1], 5))
+        start = 0
+        for parts in _groups(sentences, _WORDS_AT_ONCE if self._reads_words else _WORDS_TO_SORT):
+            rows, outputs = self._by_word(parts)
+            own = slice(start, start := start + len(rows))
+            channels[own], summed[own, 2] = outputs, rows[:, SYLLABLES]
+        summed[:, :2], summed[:, 3:] = channels[:, LEVELS], total_ms(channels[:, RAW_TOTALS], np)
+        sums = np.add.reduceat(summed, bounds[:-1]).tolist()
+        return [
+            Prediction(a / (n := stop - first), b / n, n, int(c), d, e, channels[first:stop])
+            for (a, b, c, d, e), first, stop in zip(sums, bounds, bounds[1:], strict=False)
+        ]
 
-        def by_sentence(windows: np.ndarray) -> np.ndarray:
-            return np.add.reduceat(windows, first_indices(inputs.sentence_windows))
 
-        levels = np.add.reduceat(
-            outputs[:, LEVELS], first_indices(inputs.window_tokens), dtype=np.float64
-        )
-        words = by_sentence(inputs.window_words)
-        levels = by_sentence(levels * (inputs.window_words / inputs.window_tokens)[:, None])
-        starts = first_indices(words)
-        syllables = np.add.reduceat(inputs.syllables, starts).astype(int)
-        times = np.add.reduceat(gaze[:, :, TOTAL], starts, dtype=np.float64)
-        columns = [*(levels / words[:, None]).T, words, syllables, *times.T]
-        parts = map(gaze.__getitem__, map(slice, starts.tolist(), (starts + words).tolist()))
-        return list(map(Prediction, *(column.tolist() for column in columns), parts))
+def _groups(sentences: Sequence[Wording], size: int) -> Iterator[list[Wording]]:
+    """The windows of `sentences`, about `size` words at a time."""
+    group: list[Wording] = []
+    words = 0
+    for sentence in sentences:
+        for window in windows(sentence):
+            if words >= size:
+                yield group
+                group, words = [], 0
+            group.append(window)
+            words += len(window.words)
+    yield group

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from foveal.readability.outputs import TOTAL
-from foveal.readability.predictor import Prediction
+from foveal.readability.predictor import Prediction, gaze_of
 from foveal.readability.scales import Scales, cefr_level, reading_seconds
 from foveal.text.lexicon import Lexicon, WordFacts
 from foveal.text.segment import Segments
@@ -85,7 +85,7 @@ class Word(NamedTuple):
         }
 
 
-@dataclass(frozen=True)
+@dataclass
 class Details:
     """What a document's sentences and words are made from."""
 
@@ -97,7 +97,7 @@ class Details:
     @cached_property
     def gaze(self) -> np.ndarray:
         """[words, natives and learners, GAZE_MEASURES]"""
-        return np.concatenate([prediction.gaze for prediction in self.predictions])
+        return gaze_of(self.predictions)
 
     def words(self, part: slice) -> list[Word]:
         gaze = self.gaze[part].astype(float)

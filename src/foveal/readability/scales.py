@@ -1,12 +1,11 @@
 """From the network's predictions to the scales that users see. See docs/scales.md."""
 
 import math
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import NamedTuple
-
-import numpy as np
 
 from foveal.readability.features import Wording
 from foveal.readability.predictor import Prediction
@@ -33,6 +32,16 @@ def reading_seconds(total_ms: float) -> float:
     return total_ms * _WITH_SACCADES / 1000
 
 
+def _along(curve: Curve, value: float) -> float:
+    """`np.interp` for one value, in a tenth of its time."""
+    inputs, outputs = curve
+    n = bisect(inputs, value)
+    if n == 0 or n == len(inputs):
+        return outputs[-1 if n else 0]
+    slope = (outputs[n] - outputs[n - 1]) / (inputs[n] - inputs[n - 1])
+    return slope * (value - inputs[n - 1]) + outputs[n - 1]
+
+
 class Evidence(NamedTuple):
     """A text's predictions, pooled. Repeating the text changes none of them."""
 
@@ -44,14 +53,16 @@ class Evidence(NamedTuple):
 
 def pool(sentences: Sequence[Wording], predictions: Sequence[Prediction]) -> Evidence:
     """Means over words, so that length by itself raises no level."""
-    total = sum(p.words for p in predictions)
-    distinct = [len(words) for words in {sentence.words for sentence in sentences}]
-    return Evidence(
-        sum(p.difficulty * p.words for p in predictions) / total,
-        sum(p.cefr * p.words for p in predictions) / total,
-        sum(distinct),
-        sum(distinct) ** 2 / sum(length * length for length in distinct),
-    )
+    difficulty = cefr = 0.0
+    total = words = squares = 0
+    for prediction in predictions:
+        difficulty += prediction.difficulty * prediction.words
+        cefr += prediction.cefr * prediction.words
+        total += prediction.words
+    for distinct in {sentence.words for sentence in sentences}:
+        words += len(distinct)
+        squares += len(distinct) ** 2
+    return Evidence(difficulty / total, cefr / total, words, words**2 / squares)
 
 
 @dataclass(frozen=True)
@@ -82,15 +93,14 @@ class Scales:
         floor, scale, shift = self.error_terms
         return math.sqrt(floor + scale / (min(words, _LONGEST_CALIBRATED_WORDS) + shift))
 
-    def grades(self, difficulty: float, words: int) -> list[float]:
+    def grades(self, difficulty: float, words: int) -> tuple[float, float, float]:
         """The low end of the 80% interval, the grade, and the high end."""
-        reach = _INTERVAL_SDS * self.error(words)
-        points = [difficulty - reach, difficulty, difficulty + reach]
-        grades: list[float] = np.interp(points, *self.grade_curve).tolist()
-        return grades
+        reach, curve = _INTERVAL_SDS * self.error(words), self.grade_curve
+        low, high = _along(curve, difficulty - reach), _along(curve, difficulty + reach)
+        return low, _along(curve, difficulty), high
 
     def sentence_cefr(self, raw: float) -> float:
-        return float(np.interp(raw, *self.sentence_curve))
+        return _along(self.sentence_curve, raw)
 
     def passage_score(self, evidence: Evidence) -> float:
         return self.passage_mix[0] * self.difficulty(evidence) + self.passage_mix[1] * evidence.cefr
@@ -100,7 +110,7 @@ class Scales:
 
         The scales differ: a C2 passage is mostly made of sentences that raters put at B2 or C1.
         """
-        passage = float(np.interp(self.passage_score(evidence), *self.passage_curve))
+        passage = _along(self.passage_curve, self.passage_score(evidence))
         share = min((evidence.sentences - 1) / 1.5, 1)
         return share * passage + (1 - share) * self.sentence_cefr(evidence.cefr)
 

@@ -3,10 +3,9 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from os import PathLike
 from pathlib import Path
-
-import numpy as np
 
 from foveal.manifest import find_model, load_once, read_manifest, reading_model
 from foveal.readability.features import Wording, wordings
@@ -58,7 +57,7 @@ class Scorer:
 
     def score(self, text: str) -> Document:
         """The level and reading time of one text."""
-        return next(self.score_many([text]))
+        return next(self._score_group([segment(text)]))
 
     def score_many(self, texts: Iterable[str]) -> Iterator[Document]:
         """A document for each text, lazily and in order. Each equals what `score` gives."""
@@ -71,33 +70,32 @@ class Scorer:
     def _score_group(self, group: list[Segments]) -> Iterator[Document]:
         reasons = [why_unscored(segments) for segments in group]
         texts = [[] if why else wordings(text) for text, why in zip(group, reasons, strict=True)]
-        known = self._predict([sentence for text in texts for sentence in text])
+        known = iter(self._predict([sentence for text in texts for sentence in text]))
         for segments, reason, sentences in zip(group, reasons, texts, strict=True):
             if reason:
                 yield Document(segments.text, unscored=reason)
             else:
-                yield self._document(segments, sentences, [known[s] for s in sentences])
+                yield self._document(segments, sentences, list(islice(known, len(sentences))))
 
-    def _predict(self, sentences: Sequence[Wording]) -> dict[Wording, Prediction]:
+    def _predict(self, sentences: list[Wording]) -> list[Prediction]:
+        """The network runs once on each distinct sentence that is not in the cache."""
+        places: dict[Wording, int] = {}
+        order = [places.setdefault(sentence, len(places)) for sentence in sentences]
+        predict = self._through_cache if self._cache_sentences else self._predictor
+        return list(map(predict(list(places)).__getitem__, order))
+
+    def _through_cache(self, sentences: Sequence[Wording]) -> list[Prediction]:
         with self._cache_lock:
-            known = (
-                {s: self._cache[s] for s in sentences if s in self._cache} if self._cache else {}
-            )
-        new = sorted(set(sentences).difference(known), key=lambda s: len(s.words))
-        ends = np.cumsum([len(sentence.words) for sentence in new])
-        start = 0
-        while start < len(new):
-            stop = int(np.searchsorted(ends, ends[start] + 2 * _GROUP_WORDS))
-            known.update(zip(new[start:stop], self._predictor(new[start:stop]), strict=True))
-            start = stop
-        if self._cache_sentences:
-            with self._cache_lock:
-                for sentence, prediction in known.items():
-                    self._cache[sentence] = prediction
-                    self._cache.move_to_end(sentence)
-                while len(self._cache) > self._cache_sentences:
-                    self._cache.popitem(last=False)
-        return known
+            known = {s: self._cache[s] for s in sentences if s in self._cache}
+        new = [sentence for sentence in sentences if sentence not in known]
+        known.update(zip(new, self._predictor(new), strict=True))
+        with self._cache_lock:
+            for sentence, prediction in known.items():
+                self._cache[sentence] = prediction
+                self._cache.move_to_end(sentence)
+            while len(self._cache) > self._cache_sentences:
+                self._cache.popitem(last=False)
+        return [known[sentence] for sentence in sentences]
 
     def _document(
         self, segments: Segments, sentences: list[Wording], predictions: list[Prediction]

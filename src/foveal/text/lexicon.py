@@ -93,8 +93,10 @@ class Lexicon:
         return 1.0 if row is None else float(self._table[row, 0])
 
     def _facts(self, word: str) -> WordFacts:
-        """The facts of any word. A compound is as hard as its hardest part."""
-        key = self.spelling(word)
+        return self.facts_of(self.spelling(word))
+
+    def facts_of(self, key: str) -> WordFacts:
+        """The facts of any `spelling`. A compound is as hard as its hardest part."""
         if key.isalpha():
             return self._simple(key)
         parts = [self._simple(part) for part in _PARTS.findall(key) or [""]]

@@ -19,25 +19,24 @@ class _Line(NamedTuple):
     lower: bool  # its first word is in lower case
 
 
-def paragraph_starts(
-    text: str, edges: list[int], line_starts: list[int], stops: set[int]
-) -> set[int]:
+def paragraph_starts(parts: list[str], line_starts: list[int], stops: set[int]) -> set[int]:
     """The words that open a paragraph, other than the first.
 
-    `edges` are as in `Segments`. `line_starts` are the words that follow a line break, and `stops`
-    those that follow the punctuation that ends a sentence. A blank line always ends a paragraph.
+    `parts` are gaps and words in turn, with a gap at each end. `line_starts` are the words that
+    follow a line break, and `stops` those that follow the punctuation that ends a sentence.
+    A blank line always ends a paragraph.
     """
     starts: set[int] = set()
     block: list[_Line] = []
-    lead = LINE_BREAK.split(text[: edges[0]])[-1]
-    for first, stop in pairwise([0, *line_starts, len(edges) // 2]):
-        last = stop == len(edges) // 2
-        start, end = edges[2 * first], edges[2 * stop - 1]
-        gap = LINE_BREAK.split(text[end : None if last else edges[2 * stop]])
+    words = len(parts) // 2
+    lead = LINE_BREAK.split(parts[0])[-1]
+    for first, stop in pairwise([0, *line_starts, words]):
+        last = stop == words
+        gap = LINE_BREAK.split(parts[2 * stop])
         # A word that is broken over two lines hides a break, so one entry can hold several lines.
-        line = (lead + text[start:end] + gap[0]).rstrip()
+        line = (lead + "".join(parts[2 * first + 1 : 2 * stop]) + gap[0]).rstrip()
         finished = stop in stops or (last and any(mark in gap[0] for mark in ".!?"))
-        block.append(_Line(first, line, finished, text[start].islower()))
+        block.append(_Line(first, line, finished, parts[2 * first + 1][0].islower()))
         lead = gap[-1]
         if last or len(gap) > 2:
             starts.update(_starts_in_block(block))

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from foveal.errors import InputError
@@ -27,6 +27,7 @@ _WORD = re.compile(
     rf"|{_RUN}(?:(?:{_JOINT}){_RUN})*+)"
 )
 _PLAIN_GAPS = frozenset([" ", ", "])
+_FULL_STOPS = frozenset([".", ". ", ".\n", ".\n\n"])
 
 _CLOSERS = "\"'”’»)]*_"
 _STOP = re.compile(rf"[.!?…。]++(?: \.(?!\S))*+[{re.escape(_CLOSERS)}]*+")
@@ -59,20 +60,49 @@ class SentenceSpan(NamedTuple):
     stop_word: int
 
 
-@dataclass(frozen=True)
+@dataclass
 class Segments:
-    """A text with its words and sentences. Each word is in one sentence."""
+    """A text with its words and sentences. Each word is in one sentence.
+
+    Offsets are worked out on first use, since a text's scores need none.
+    """
 
     text: str
+    lead: str  # what comes before the first word
     tokens: list[str]  # the words
     gaps: list[str]  # what follows each word, up to the next
-    edges: list[int]  # the start and the end of each word in turn
-    sentences: list[SentenceSpan]
+    bounds: list[int]  # the first word of each sentence, and then the number of words
+    paragraph_starts: set[int]  # the first word of each paragraph but the first
+
+    def tail(self, stop: int) -> str:
+        """The punctuation that closes the sentence whose words end at `stop`."""
+        gap = self.gaps[stop - 1]
+        return "." if gap in _FULL_STOPS else gap[: _tail_length(gap, stop == len(self.tokens))]
+
+    @cached_property
+    def edges(self) -> list[int]:
+        """The start and the end of each word in turn."""
+        parts = chain.from_iterable(zip([self.lead, *self.gaps], self.tokens, strict=False))
+        return list(accumulate(map(len, parts)))
 
     @cached_property
     def words(self) -> list[tuple[int, int]]:
         """The (start, end) of each word."""
         return list(zip(self.edges[::2], self.edges[1::2], strict=True))
+
+    @cached_property
+    def sentences(self) -> list[SentenceSpan]:
+        text, edges = self.text, self.edges
+        sentences = []
+        paragraph = end = 0
+        for first, stop in pairwise(self.bounds):
+            paragraph += first in self.paragraph_starts
+            start = edges[2 * first]
+            while start > end and not text[start - 1].isspace() and text[start - 1] != "\ufeff":
+                start -= 1
+            end = edges[2 * stop - 1] + len(self.tail(stop))
+            sentences.append(SentenceSpan(start, end, paragraph, first, stop))
+        return sentences
 
 
 def segment(text: str) -> Segments:
@@ -90,8 +120,7 @@ def segment(text: str) -> Segments:
     parts = _WORD.split(text)
     tokens, gaps = parts[1::2], parts[2::2]
     if not tokens:
-        return Segments(text, [], [], [], [])
-    edges = list(accumulate(map(len, parts[:-1])))
+        return Segments(text, text, [], [], [0], set())
 
     # All three hold the index of the word that follows. Most gaps need no closer look.
     marked = [n for n, gap in enumerate(gaps, 1) if gap not in _PLAIN_GAPS]
@@ -108,18 +137,9 @@ def segment(text: str) -> Segments:
         opens = index == 1 or index - 1 in stops or index - 1 in line_starts[-2:]
         if _ends_sentence(tokens[index - 1], gap, tokens[index], opens):
             stops.add(index)
-    paragraphs = paragraph_starts(text, edges, line_starts, stops) if line_starts else set()
-
-    sentences: list[SentenceSpan] = []
-    paragraph = end = 0
-    for first, stop in pairwise([0, *sorted(stops | paragraphs), len(tokens)]):
-        paragraph += first in paragraphs
-        start = edges[2 * first]
-        while start > end and not text[start - 1].isspace() and text[start - 1] != "\ufeff":
-            start -= 1
-        end = edges[2 * stop - 1] + _tail_length(gaps[stop - 1], stop == len(tokens))
-        sentences.append(SentenceSpan(start, end, paragraph, first, stop))
-    return Segments(text, tokens, gaps, edges, sentences)
+    paragraphs = paragraph_starts(parts, line_starts, stops) if line_starts else set()
+    bounds = [0, *sorted(stops | paragraphs), len(tokens)]
+    return Segments(text, parts[0], tokens, gaps, bounds, paragraphs)
 
 
 def _ends_sentence(word: str, gap: str, following: str, word_opens: bool) -> bool:
@@ -148,8 +168,6 @@ def _ends_sentence(word: str, gap: str, following: str, word_opens: bool) -> boo
 
 def _tail_length(gap: str, last: bool) -> int:
     """How much of the `gap` after a sentence's last word belongs to that sentence."""
-    if gap == ". ":
-        return 1
     line = LINE_BREAK.split(gap, maxsplit=1)[0]
     stop = _STOP.search(line)
     if stop and not last and len(gap.split(maxsplit=1)[0]) == len(gap):

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from foveal.readability.features import Wording
 from foveal.readability.outputs import DIFFICULTY, NATIVE, gaze_measures
-from foveal.readability.predictor import Predictor
+from foveal.readability.predictor import Predictor, gaze_of
 from foveal.training.readability.tasks import Example, Predictions, Task
 
 _PART = 10_000  # sentences
@@ -44,6 +43,6 @@ class ImitationTask(Task):
         weights = torch.ones_like(errors)
         weights[:, DIFFICULTY] = words / words.mean() / 2
         gaze = gaze_measures(predictions.words[:, NATIVE.start :].view(-1, 2, 4), torch)
-        wanted = torch.from_numpy(np.concatenate([target.gaze for target in targets]))
+        wanted = torch.from_numpy(gaze_of(targets))
         gaze_loss = functional.mse_loss(gaze / _GAZE_UNITS, wanted / _GAZE_UNITS)
         return (errors**2 * weights).mean(0).sum() + 2 * gaze_loss
