@@ -140,16 +140,18 @@ def segmented_groups(texts: Iterable[str]) -> Iterator[list[Segments]]:
     yield group
 
 
-def load_scorer(model: Model = "default") -> Scorer:
+def load_scorer(model: Model = "default", device: str = "cpu") -> Scorer:
     """The scorer of a model, loaded once, and again if its folder is trained anew."""
-    return load_once(Scorer, model_folder(model))
+    return load_once(Scorer, model_folder(model), device=device)
 
 
-def score(text: str, model: Model = "default") -> Document:
+def score(text: str, model: Model = "default", device: str = "cpu") -> Document:
     """The level and reading time of `text`. `model` is "default", "fast" or a model folder."""
-    return load_scorer(model).score(text)
+    return load_scorer(model, device).score(text)
 
 
-def score_many(texts: Iterable[str], model: Model = "default") -> Iterator[Document]:
+def score_many(
+    texts: Iterable[str], model: Model = "default", device: str = "cpu"
+) -> Iterator[Document]:
     """`score` for each text: lazy, in input order, and faster than one call at a time."""
-    return load_scorer(model).score_many(texts)
+    return load_scorer(model, device).score_many(texts)

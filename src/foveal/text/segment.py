@@ -12,7 +12,8 @@ from foveal.text.normalize import APOSTROPHES, HYPHENS, INVISIBLE
 
 MAX_CHARACTERS = 10_000_000
 
-_RUN = rf"[^\W_]++(?:[\u0300-\u036f{INVISIBLE}]++[^\W_]*+)*+"
+# No group is possessive, as `re` gets that wrong before Python 3.11.5.
+_RUN = rf"[^\W_]++(?:[\u0300-\u036f{INVISIBLE}]++[^\W_]*+)*"
 _JOINT = (
     rf"[{HYPHENS}{APOSTROPHES}/@&]|_++"
     r"|\.(?![A-Z][a-z]|I\b)"  # app.toml is one word; "ended.Then" lost a space
@@ -22,15 +23,15 @@ _JOINT = (
 )
 _WORD = re.compile(
     r"([A-Za-z]++(?= |[,.] )"  # the commonest kind first, for speed alone
-    r"|(?:[A-Za-z]\.){2,6}+(?!\w)"
+    r"|(?:[A-Za-z]\.){2,6}(?!\w)"
     r"""|https?://[^\s<>"“”]{0,2000}[\w/]"""
-    rf"|{_RUN}(?:(?:{_JOINT}){_RUN})*+)"
+    rf"|{_RUN}(?:(?:{_JOINT}){_RUN})*)"
 )
 _PLAIN_GAPS = frozenset([" ", ", "])
 _FULL_STOPS = frozenset([".", ". ", ".\n", ".\n\n"])
 
 _CLOSERS = "\"'”’»)]*_"
-_STOP = re.compile(rf"[.!?…。]++(?: \.(?!\S))*+[{re.escape(_CLOSERS)}]*+")
+_STOP = re.compile(rf"[.!?…。]++(?: \.(?!\S))*[{re.escape(_CLOSERS)}]*+")
 _UNBROKEN = re.compile(r"\S*")
 
 # Never the end of a sentence; then the end of one only before a likely opener.
