@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from foveal.text.language import why_unscored
 from foveal.text.segment import segment
@@ -52,6 +54,12 @@ def test_other_languages(text):
         "Set max_zorbs to blick.",
         "Pat a fat cat.",
         "Dad has a van.",
+        "Ten men met.",
+        "Nat is in a van.",
+        "Dig, dig, dig!",
+        "Men die in war.",
+        "Juan Carlos de la Cruz lives in San José.",
+        "amoxicillin, lisinopril, atorvastatin, omeprazole, amlodipine, tacrolimus, apixaban",
         "Giuseppe Valtieri visited Xiaoling Zhao in Guadalajara.",
         "Administer ceftriaxone intravenously.",
         "Bilateral pneumothorax, tachycardia, hypoxaemia.",
@@ -63,3 +71,8 @@ def test_other_languages(text):
 )
 def test_short_or_odd_english(text):
     assert why_unscored(segment(text)) is None
+
+
+@given(st.text())
+def test_any_text_gets_a_verdict(text):
+    assert why_unscored(segment(text)) in (None, "no prose", "not English")

@@ -1,18 +1,43 @@
 """Decides whether a text is English prose, to which English norms apply."""
 
-from functools import cache
-from typing import Any
+import re
 
+from foveal.text.letters import foreign_lead
 from foveal.text.lexicon import load_lexicon
+from foveal.text.memo import Memo
 from foveal.text.segment import Segments
 
 NO_PROSE = "no prose"
 NOT_ENGLISH = "not English"
 
 _SAMPLE_WORDS = 400
+_SAMPLE_LETTERS = 5000
 _GLANCE_WORDS = 12
 _NATIVE_MARGIN = 0.3  # English words are borrowed everywhere, but are rarer there by this much
 _FOREIGN_MARGIN = -0.8
+_EVERYDAY_ZIPF = 3.5
+_FOREIGN_NATS = 4.0
+_NAME_WEIGHT = 0.25
+_OTHER_SCRIPT = re.compile("[\u0370-\ufaff]")
+
+# The kinds of word. "In" and "is" are shared; "men" is commoner elsewhere, but is in use here.
+_ENGLISH, _SHARED, _IN_USE, _FOREIGN, _UNKNOWN, _NUMBER = "esifu0"
+
+
+def _kind(word: str) -> str:
+    """One of the kinds of word, as a capital if the word has one."""
+    if frequencies := load_lexicon().frequencies(word):
+        here, elsewhere = frequencies
+        if here - elsewhere > _FOREIGN_MARGIN:
+            kind = _ENGLISH if here - elsewhere >= _NATIVE_MARGIN else _SHARED
+        else:
+            kind = _IN_USE if here >= _EVERYDAY_ZIPF else _FOREIGN
+    else:
+        kind = _UNKNOWN if any(map(str.isalpha, word)) else _NUMBER
+    return kind.upper() if word[0].isupper() else kind
+
+
+_kind_of = Memo(_kind).__getitem__
 
 
 def why_unscored(segments: Segments) -> str | None:
@@ -21,37 +46,43 @@ def why_unscored(segments: Segments) -> str | None:
     Word frequencies settle most texts, short ones included. Where most words are unknown, as in
     a list of drugs or a language that the lexicon has not met, their letters decide.
     """
-    margin_of = load_lexicon().english_margin
-    glance = [margin_of(word) or 0 for word in _spread(segments.tokens, _GLANCE_WORDS)]
-    if sum(margin >= _NATIVE_MARGIN for margin in glance) > 0.5 * len(glance):
+    glance = "".join(map(_kind_of, _spread(segments.tokens, _GLANCE_WORDS)))
+    if 2 * glance.lower().count(_ENGLISH) > len(glance):
         return None
-    words = [word for word in _spread(segments.tokens, _SAMPLE_WORDS) if _has_letters(word)]
-    words = words or _spread(list(filter(_has_letters, segments.tokens)), _SAMPLE_WORDS)
+    words = _with_letters(_spread(segments.tokens, _SAMPLE_WORDS))
+    words = words or _spread(_with_letters(segments.tokens), _SAMPLE_WORDS)
     if not words:
         return NO_PROSE
-    letters = [character for character in "".join(words)[:5000] if character.isalpha()]
-    if sum("\u0370" <= letter < "\ufb00" for letter in letters) > len(letters) / 2:
-        return NOT_ENGLISH
+    if not (sample := "".join(words)[:_SAMPLE_LETTERS]).isascii():
+        letters = "".join(filter(str.isalpha, sample))
+        if 2 * len(_OTHER_SCRIPT.findall(letters)) > len(letters):
+            return NOT_ENGLISH
+    return None if _is_english(words) else NOT_ENGLISH
 
+
+def _is_english(words: list[str]) -> bool:
     # Names belong to no language, so capitalised words count only where little else is left.
     lower = [word for word in words if not word[0].isupper()]
     if len(lower) >= 2 and len(lower) >= len(words) / 4:
         judged = words[:1] + lower if words[0][0].isupper() else lower
     else:
         judged = words
-    margins = [margin_of(word) for word in judged]
-    english = sum(margin is not None and margin >= _NATIVE_MARGIN for margin in margins)
-    foreign = sum(margin is not None and margin <= _FOREIGN_MARGIN for margin in margins)
-    unknown = margins.count(None)
-    shared = len(judged) - english - foreign - unknown  # such as "in" and "is"
-    if english + shared / 2 >= foreign + unknown:
-        return None
-    if english > foreign and english >= len(judged) / 3:
-        return None
+    kinds = "".join(map(_kind_of, judged)).lower()
+    english, shared, in_use, unknown = map(kinds.count, (_ENGLISH, _SHARED, _IN_USE, _UNKNOWN))
+    foreign = in_use + kinds.count(_FOREIGN)
+    if english + shared / 2 >= foreign + unknown or len(words) == 1:
+        return True
+    if english > foreign and english >= len(judged) / 4:
+        return True
+    parts = set(" ".join(words)[:_SAMPLE_LETTERS].split())
+    names = foreign_lead(part for part in parts if part.istitle())
+    lead = foreign_lead(part for part in parts if not part.istitle()) + _NAME_WEIGHT * names
+    plain = {_kind_of(word).lower() for word in words if not word.istitle()}
+    if plain.isdisjoint((_FOREIGN, _UNKNOWN)):  # as in "Ten men met."
+        return lead < 3 * _FOREIGN_NATS
     if foreign >= 2 and foreign > 2 * english and any(len(word) > 2 for word in lower):
-        return NOT_ENGLISH
-    chances = dict(_identifier().rank(" ".join(words)[:5000].lower()))
-    return NOT_ENGLISH if len(words) > 1 and chances["en"] < 0.002 else None
+        return False
+    return lead < _FOREIGN_NATS
 
 
 def _spread(words: list[str], about: int) -> list[str]:
@@ -59,12 +90,5 @@ def _spread(words: list[str], about: int) -> list[str]:
     return words[:: len(words) // about | 1]
 
 
-def _has_letters(word: str) -> bool:
-    return any(map(str.isalpha, word))
-
-
-@cache
-def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+def _with_letters(words: list[str]) -> list[str]:
+    return [word for word in words if _kind_of(word) != _NUMBER]

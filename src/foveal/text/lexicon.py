@@ -3,13 +3,15 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from operator import truediv
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from safetensors.numpy import load_file
+from safetensors.numpy import load
 
 from foveal.manifest import SHIPPED
+from foveal.text.memo import Memo
 from foveal.text.normalize import normalize
 
 LEXICON_FILE = "lexicon.safetensors"
@@ -23,7 +25,8 @@ COLUMN_STEPS = {
     "foreign_zipf": 20,
 }
 
-_REMEMBERED_WORDS = 100_000
+_STEPS = tuple(COLUMN_STEPS.values())
+_ZIPF_STEPS, _ROW_BYTES = COLUMN_STEPS["zipf"], len(_STEPS)
 _PARTS = re.compile(r"\d+|[^\W\d_]+(?:'[^\W\d_]+)*")
 _BROKEN = re.compile(r"(?<=\w)-? (?=\w)")
 _SILENT = re.compile(r"(?:[^aeiouyl]|[aeiouy]l|ll)e$|[^aeiouytd]ed$|[^aeiouyscgxzhl]es$")
@@ -49,7 +52,18 @@ def guess_syllables(word: str) -> int:
 
 
 def _without_accents(word: str) -> str:
+    if word.isascii():
+        return word
     return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+
+
+@lru_cache(2)
+def _read(file: bytes) -> tuple[dict[str, int], bytes]:
+    """Where each word's row starts, and the rows. Most folders hold copies of one file."""
+    tensors = load(file)
+    table = np.stack([tensors[name] for name in COLUMN_STEPS], 1).tobytes()
+    words = tensors["words"].tobytes().decode().split("\n")
+    return dict(zip(words, range(0, len(table), _ROW_BYTES), strict=True)), table
 
 
 class Lexicon:
@@ -57,12 +71,8 @@ class Lexicon:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        tensors = load_file(folder / LEXICON_FILE)
-        words = tensors["words"].tobytes().decode().split("\n")
-        self._rows = dict(zip(words, range(len(words)), strict=True))
-        self._table = np.stack([tensors[name] / step for name, step in COLUMN_STEPS.items()], 1)
-        self.facts = lru_cache(_REMEMBERED_WORDS)(self._facts)
-        self.english_margin = lru_cache(_REMEMBERED_WORDS)(self._english_margin)
+        self._rows, self._table = _read((folder / LEXICON_FILE).read_bytes())
+        self.facts = Memo(self._facts).__getitem__
 
     def __reduce__(self) -> tuple[object, tuple[Path]]:
         """Lets a result cross to another process, which then reads the table itself."""
@@ -82,15 +92,26 @@ class Lexicon:
             return joined
         return "-".join(parts)
 
-    def _english_margin(self, word: str) -> float | None:
-        """Zipf in English minus Zipf in the likeliest other language; None for unknown words."""
-        rows = [self._rows.get(part) for part in _PARTS.findall(self.spelling(word))]
-        margins = [self._table[row, 0] - self._table[row, 5] for row in rows if row is not None]
-        return float(max(margins)) if margins else None
+    def frequencies(self, word: str) -> tuple[float, float] | None:
+        """Zipf in English and in the likeliest other language, or None for an unknown word.
+
+        A compound goes by its most English part.
+        """
+        key = self.spelling(word)
+        if row := self._row(key):
+            return row[0] / _ZIPF_STEPS, row[-1] / _ZIPF_STEPS
+        parts = [] if key.isalpha() else [part for part in _PARTS.findall(key) if self._row(part)]
+        known = filter(None, map(self.frequencies, parts))
+        return max(known, key=lambda zipfs: zipfs[0] - zipfs[1], default=None)
+
+    def _row(self, key: str) -> bytes:
+        """The word's `COLUMN_STEPS`, or nothing."""
+        start = self._rows.get(key)
+        return b"" if start is None else self._table[start : start + _ROW_BYTES]
 
     def _zipf(self, key: str) -> float:
-        row = self._rows.get(key)
-        return 1.0 if row is None else float(self._table[row, 0])
+        row = self._row(key)
+        return row[0] / _ZIPF_STEPS if row else 1.0
 
     def _facts(self, word: str) -> WordFacts:
         return self.facts_of(self.spelling(word))
@@ -116,11 +137,9 @@ class Lexicon:
         letters = len(key) - key.count("'")
         if key.isdigit():
             return WordFacts(max(6.0 - 0.5 * letters, 2.0), letters, letters, 6.0, 3.0, 1.0)
-        row = self._rows.get(key)
-        if row is None:
-            row = self._rows.get(_without_accents(key), self._rows.get(key.partition("'")[0]))
-        if row is not None:
-            zipf, syllables, age, concreteness, cefr_value, _ = self._table[row].tolist()
+        row = self._row(key) or self._row(_without_accents(key)) or self._row(key.split("'")[0])
+        if row:
+            zipf, syllables, age, concreteness, cefr_value, _ = map(truediv, row, _STEPS)
             return WordFacts(zipf, letters, int(syllables), age, concreteness, cefr_value)
         # Like the rarest words of the table.
         return WordFacts(1.0, letters, guess_syllables(_without_accents(key)), 13.0, 3.0, 5.5)

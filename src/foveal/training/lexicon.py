@@ -17,6 +17,7 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import cross_val_predict
 
 from foveal.manifest import write_manifest
+from foveal.text.letters import LETTERS_FILE, STEPS_PER_NAT, SYMBOLS, trigrams
 from foveal.text.lexicon import COLUMN_STEPS, LEXICON_FILE, guess_syllables
 from foveal.training.corpora import norms
 from foveal.training.corpora.splits import split_of
@@ -24,6 +25,8 @@ from foveal.training.encoder import pretrained_vectors
 
 _WORDS = 100_000
 _OTHER_LANGUAGES = "ca cs da de es fi fr hu id is it lt lv nb nl pl pt ro sh sk sl sv tr vi".split()
+_SMOOTHING = 20
+_MOST_STEPS = 9 * STEPS_PER_NAT  # so that one stray letter settles nothing
 _RANGES = {"age_of_acquisition": (2, 20), "concreteness": (1, 5), "cefr_value": (1, 6)}
 
 
@@ -84,6 +87,7 @@ def build_lexicon(data: Path, out: Path, log: Callable[[str], None], seed: int =
     tensors["words"] = np.frombuffer("\n".join(words).encode(), np.uint8)
     out.mkdir(parents=True, exist_ok=True)
     save_file(tensors, out / LEXICON_FILE)
+    save_file({"surprisals": letter_surprisals()}, out / LETTERS_FILE)
     write_manifest(out, "lexicon", 1, words=len(words), seed=seed, held_out_r=accuracy)
 
 
@@ -103,6 +107,29 @@ def _foreign_zipf(words: list[str]) -> np.ndarray:
     """The Zipf frequency of each spelling in the other language where it is commonest."""
     tables = [wordfreq.get_frequency_dict(code, "small") for code in _OTHER_LANGUAGES]
     return np.log10([max(table.get(word, 1e-9) for table in tables) for word in words]) + 9
+
+
+def letter_surprisals() -> np.ndarray:
+    """For English and each other language, how unexpected each letter is after each two.
+
+    Each word counts once, since the table is for rare words. English goes without its names, and
+    other languages without the English in them.
+    """
+    english = wordfreq.get_frequency_dict("en", "small")
+    known = [w for w in wordfreq.top_n_list("en", _WORDS) if simplemma.is_known(w, lang="en")]
+    lists = [[word for word in known if simplemma.lemmatize(word, lang="en").islower()]]
+    for code in (*_OTHER_LANGUAGES, "fil"):
+        shares = wordfreq.get_frequency_dict(code, "small")
+        lists.append([word for word, share in shares.items() if share > english.get(word, 0)])
+    tables = []
+    for words in lists:
+        counts = np.bincount(trigrams(filter(str.isalpha, words)), minlength=SYMBOLS**3)
+        counts = counts.reshape(SYMBOLS, SYMBOLS, SYMBOLS)
+        chances = np.full(SYMBOLS, 1 / SYMBOLS)
+        for seen in (counts.sum((0, 1)), counts.sum(0), counts):  # each leans on the one before
+            chances = (seen + _SMOOTHING * chances) / (seen.sum(-1, keepdims=True) + _SMOOTHING)
+        tables.append(-np.log(chances).ravel())
+    return np.rint(np.array(tables) * STEPS_PER_NAT).clip(max=_MOST_STEPS).astype(np.uint8)
 
 
 def _estimate(
