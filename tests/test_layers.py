@@ -1,4 +1,5 @@
 import ast
+import re
 from pathlib import Path
 
 import foveal
@@ -45,3 +46,10 @@ def test_imports_run_downwards():
         if ORDER.index(name.split(".")[1]) < ORDER.index(layer)
     ]
     assert not upward
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Before Python 3.11.5, as in Debian 12, `(...)*+` matches wrongly. `(?>(...)*)` is safe."""
+    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{[\d,]+\})\+")
+    files = PACKAGE.rglob("*.py")
+    assert [file.name for file in files if possessive.search(file.read_text("utf-8"))] == []
