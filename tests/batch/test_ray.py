@@ -52,6 +52,13 @@ def test_a_worker_that_dies_is_replaced(address, corpus, tmp_path, monkeypatch):
     assert len(loads) == len(set(loads)) == 2  # one model for each worker, over five tasks
 
 
+def test_a_cluster_without_a_gpu_is_refused_for_cuda(address, corpus, tmp_path):
+    if ray.cluster_resources().get("GPU"):
+        pytest.skip("this machine has a GPU")
+    with pytest.raises(ValueError, match="has no GPU"):
+        score_corpus(corpus[0], tmp_path / "out.csv", ray_address=address, device="cuda")
+
+
 def test_a_closed_port_is_reported_at_once():
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

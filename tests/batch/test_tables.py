@@ -10,6 +10,7 @@ import json
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -227,7 +228,7 @@ def test_a_folder(cli, tmp_path):
         ("in.json", '[{"text": "Hi."}]', [], "is not JSON Lines"),
         ("in.json", '[\n{"text": "Hi."},\n{"text": "Go."}\n]', [], "is one JSON array"),
         ("in.parquet", "PAR1", [], "damaged"),
-        ("in.xlsx", "PK", [], "must be a .csv"),
+        ("in.ods", "PK", [], "must be .csv"),
         ("in.csv", "text\nHi.", ["--keep-grade", "8:4"], "LOW:HIGH"),
         ("in.csv", "text\nHi.", ["--model", "huge"], "not a model"),
         ("in.csv", "text\nHi.", ["-o", "out.xlsx"], "must end in .csv"),
@@ -239,3 +240,14 @@ def test_bad_input_gets_one_line_and_leaves_nothing(cli, tmp_path, name, data, o
     assert (done.code, done.err.count("\n")) == (2, 1)
     assert message in done.err
     assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+def test_a_workbook_is_read_like_its_csv(batch):
+    saved = io.BytesIO()
+    with xlsxwriter.Workbook(saved) as book:
+        sheet = book.add_worksheet()
+        for at, row in enumerate([["Class 5"], [], ["id", "Text"], [1, "Owls hunt,\nyes."], [2]]):
+            sheet.write_row(at, 0, row)
+    assert batch("in.xlsx", saved.getvalue()) == batch(
+        "in.csv", 'id,Text\n1,"Owls hunt,\nyes."\n2,'
+    )

@@ -25,6 +25,11 @@ def test_score_is_the_library_s_result(client, example):
     assert_matches_spec(schemas.Document, answer)
 
 
+def test_a_request_can_choose_a_shipped_model(client, example):
+    answer = client.post("/api/score", json={"text": example, "model": "fast"}).json()
+    assert answer == foveal.score(example, "fast").to_dict()
+
+
 def test_an_edited_text_scores_as_if_it_were_new(client, example):
     client.post("/api/score", json={"text": example})
     edited = example.replace("warm, humming", "dense").replace("Then she", "She")
@@ -33,7 +38,7 @@ def test_an_edited_text_scores_as_if_it_were_new(client, example):
 
 def test_an_edit_runs_the_network_on_one_sentence(app, client, example, monkeypatch):
     client.post("/editor/view", json={"text": example})
-    scorer, seen = app.state.models.scorer, []
+    scorer, seen = app.state.models.scorer(), []
     predictor = scorer._predictor
     run = type(predictor).__call__
     monkeypatch.setattr(
@@ -124,10 +129,11 @@ def test_read_does_not_take_a_form_s_wrapping_for_prose(client):
         ("{}", JSON, "text: Field required"),
         ('{"text": 5}', JSON, "text: Input should be a valid string"),
         ('{"text": "a\\ud83d"}', JSON, "text: "),
-        ('{"text": "Hi.", "model": "/etc"}', JSON, "model: Extra inputs"),
+        ('{"text": "Hi.", "model": "/etc"}', JSON, "model: Input should be 'default'"),
+        ('{"text": "Hi.", "modle": "fast"}', JSON, "modle: Extra inputs"),
         (json.dumps({"text": "a" * 1_000_001}), JSON, "over the limit of 1,000,000"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_request_gets_one_line(client, body, headers, message):
     answer = client.post("/api/score", content=body, headers=headers)

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 import foveal
 from foveal.readability import heatmap
 from foveal.readability.vocabulary import word_texts
+from foveal.text.phrases import duration
 from foveal.web import panels
 from foveal.web.rewrite import runs
-from foveal.web.templating import duration
 
 MARKUP = 'The <script>alert("owls")</script> & </textarea><img src=x onerror=f()> are {{ text }}.'
 

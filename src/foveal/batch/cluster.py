@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 import pyarrow as pa
 import ray
 
-from foveal.batch.tasks import Document, Task, TaskScorer, fingerprint
+from foveal.batch.tasks import Document, Settings, Task, TaskScorer
 from foveal.errors import InputError
 
 # Text handed to Ray at a time: about an hour of one core, so restarting the actors costs little.
@@ -29,12 +29,12 @@ _SCHEMA = pa.schema(
 class _Actor:
     """Scores the rows of one task."""
 
-    def __init__(self, model: str, encoding: str | None, salt: bytes) -> None:
+    def __init__(self, settings: Settings, salt: bytes) -> None:
         self._problem = None
         try:
-            if fingerprint(model, encoding) != salt:
+            if settings.fingerprint() != salt:
                 raise InputError("it has another version of foveal or of the model")
-            self._scorer = TaskScorer(model, encoding)
+            self._scorer = TaskScorer(settings)
         except InputError as error:  # raised here, it would come back inside Ray's traceback
             self._problem = f"Ray node {socket.gethostname()} cannot score: {error}"
 
@@ -118,24 +118,27 @@ def _next_round(tasks: Iterator[Task]) -> list["ray.ObjectRef"]:
 
 
 def score_tasks(
-    tasks: Iterable[Task], model: str, encoding: str | None, workers: int | None, address: str
+    tasks: Iterable[Task], settings: Settings, workers: int | None, address: str
 ) -> Generator[tuple[bytes, str]]:
     """The key and scores of each task, as they are finished. Ray reruns those of a dead actor."""
-    tasks = iter(tasks)
+    tasks, gpus = iter(tasks), int(settings.device == "cuda")
     with connected(address, workers):
+        if gpus and not ray.cluster_resources().get("GPU"):  # Ray would wait for one for ever
+            raise InputError(f"Ray at {address} has no GPU; add one, or leave out --device cuda")
         context = ray.data.DataContext.get_current()
         context.enable_progress_bars = context.print_on_execution_start = False
         logging.getLogger("ray.data").setLevel(logging.ERROR)
         while blocks := _next_round(tasks):
-            cores = max(1, int(ray.cluster_resources().get("CPU", 0)))
-            size = min(workers or cores, len(blocks))
+            places = max(1, int(ray.cluster_resources().get("GPU" if gpus else "CPU", 0)))
+            size = min(workers or places, len(blocks))
             scored = ray.data.from_arrow_refs(blocks).map_batches(
                 _Actor,
-                fn_constructor_args=(model, encoding, fingerprint(model, encoding)),
-                compute=ray.data.ActorPoolStrategy(min_size=min(size, cores), max_size=size),
+                fn_constructor_args=(settings, settings.fingerprint()),
+                compute=ray.data.ActorPoolStrategy(min_size=min(size, places), max_size=size),
                 batch_size=None,  # a whole block, which is one task
                 batch_format="pyarrow",
                 num_cpus=1,
+                num_gpus=gpus,
             )
             try:
                 for row in scored.iter_rows():

@@ -6,7 +6,6 @@ whichever worker scored what.
 
 import json
 import os
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -16,8 +15,9 @@ from foveal.batch import processes
 from foveal.batch.checkpoint import FILE_NAME, Checkpoint, open_checkpoint
 from foveal.batch.sources import open_source
 from foveal.batch.sources.base import Source
-from foveal.batch.tasks import Scores, Task, fingerprint, split_into_tasks
+from foveal.batch.tasks import Scores, Settings, Task, split_into_tasks
 from foveal.batch.writers import Writer, writer_for
+from foveal.drafts import publish
 from foveal.errors import InputError, require_extra
 from foveal.manifest import SHIPPED
 from foveal.readability.results import DOCUMENT_FIELDS
@@ -46,12 +46,13 @@ def score_corpus(
     ray_address: str | None = None,
     keep_grade: tuple[float, float] | None = None,
     encoding: str | None = None,
+    device: str = "cpu",
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Summary:
     """Write the rows of a table, or the files of a folder, to `output` with their scores.
 
-    `workers` defaults to one here, and to one for each CPU on Ray. `keep_grade` keeps only rows
-    whose grade lies in (low, high), ends included. `on_progress` gets rows done and rows in all.
+    `workers` defaults to one here, and to one for each CPU or GPU on Ray. `keep_grade` keeps
+    rows whose grade lies in (low, high), ends included. `on_progress` gets rows done and all rows.
     """
     source, output = Path(source), Path(output)
     # Ray's workers run in another folder, and may have foveal installed in another place.
@@ -61,7 +62,8 @@ def score_corpus(
     _check_paths(source, output, folder)
     if ray_address is not None:
         require_extra("ray", "ray")
-    salt = fingerprint(model, encoding)
+    settings = Settings(model, encoding, device)
+    salt = settings.fingerprint()
     table = open_source(source, text_column, encoding)
     summary = Summary(table.count)
     folder.mkdir(parents=True, exist_ok=True)
@@ -78,11 +80,11 @@ def score_corpus(
 
         on_progress(0, table.count)
         if ray_address is None:
-            results = processes.score_tasks(missing(), model, encoding, workers or 1)
+            results = processes.score_tasks(missing(), settings, workers or 1)
         else:
             from foveal.batch import cluster
 
-            results = cluster.score_tasks(missing(), model, encoding, workers, ray_address)
+            results = cluster.score_tasks(missing(), settings, workers, ray_address)
         with closing(results):
             for key, scores in results:
                 checkpoint.put(key, scores)
@@ -131,11 +133,7 @@ def _publish(
     """Write the output under another name, and rename it once it is whole and on disk."""
     try:
         write(draft, table, scores)
-        with draft.open("r+b") as file:
-            os.fsync(file.fileno())
-        if output.exists():
-            shutil.copymode(output, draft)  # a private file stays private
-        draft.replace(output)
+        publish(draft, output)
     except OSError as error:
         raise InputError(
             f"cannot write {output} ({error.strerror or error}); "

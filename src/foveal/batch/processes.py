@@ -10,28 +10,28 @@ from concurrent.futures.process import BrokenProcessPool
 from functools import cache
 from itertools import chain, islice
 
-from foveal.batch.tasks import Task, TaskScorer
+from foveal.batch.tasks import Settings, Task, TaskScorer
 from foveal.errors import InputError
 
 _worker_scorer = cache(TaskScorer)
 
 
 def score_tasks(
-    tasks: Iterable[Task], model: str, encoding: str | None, workers: int
+    tasks: Iterable[Task], settings: Settings, workers: int
 ) -> Generator[tuple[bytes, str]]:
     """The key and scores of each task, as they are finished."""
     tasks = iter(tasks)
     first = list(islice(tasks, workers))  # a small job needs fewer processes, or none
     tasks = chain(first, tasks)
     if len(first) == 1:
-        scorer = TaskScorer(model, encoding)
+        scorer = TaskScorer(settings)
         yield from ((task.key, scorer(task.documents)) for task in tasks)
     elif first:
-        yield from _score_in_pool(tasks, model, encoding, len(first))
+        yield from _score_in_pool(tasks, settings, len(first))
 
 
 def _score_in_pool(
-    tasks: Iterable[Task], model: str, encoding: str | None, workers: int
+    tasks: Iterable[Task], settings: Settings, workers: int
 ) -> Generator[tuple[bytes, str]]:
     # Forking would copy the threads' locks of Arrow and ONNX Runtime in whatever state they are.
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
@@ -39,7 +39,7 @@ def _score_in_pool(
     try:
         while True:
             for task in islice(tasks, 2 * workers - len(running)):
-                running.add(pool.submit(_score, task, model, encoding))
+                running.add(pool.submit(_score, task, settings))
             if not running:
                 return
             done, running = wait(running, return_when=FIRST_COMPLETED)
@@ -65,5 +65,5 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _score(task: Task, model: str, encoding: str | None) -> tuple[bytes, str]:
-    return task.key, _worker_scorer(model, encoding)(task.documents)
+def _score(task: Task, settings: Settings) -> tuple[bytes, str]:
+    return task.key, _worker_scorer(settings)(task.documents)

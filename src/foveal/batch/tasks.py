@@ -43,14 +43,22 @@ class Task(NamedTuple):
     documents: list[Document]
 
 
-def fingerprint(model: str, encoding: str | None) -> bytes:
-    """A digest of all that scores depend on, other than the documents."""
-    digest = hashlib.sha256(ascii((__version__, DOCUMENT_FIELDS, encoding)).encode())
-    for file in sorted(model_folder(model).iterdir()):
-        if file.suffix in (".json", ".onnx", ".safetensors"):
-            with file.open("rb") as content:
-                digest.update(hashlib.file_digest(content, "sha256").digest())
-    return digest.digest()
+class Settings(NamedTuple):
+    """How documents are read and scored."""
+
+    model: str
+    encoding: str | None
+    device: str
+
+    def fingerprint(self) -> bytes:
+        """A digest of all that scores depend on, other than the documents."""
+        facts = __version__, DOCUMENT_FIELDS, self.encoding, self.device
+        digest = hashlib.sha256(ascii(facts).encode())
+        for file in sorted(model_folder(self.model).iterdir()):
+            if file.suffix in (".json", ".onnx", ".safetensors"):
+                with file.open("rb") as content:
+                    digest.update(hashlib.file_digest(content, "sha256").digest())
+        return digest.digest()
 
 
 def split_into_tasks(documents: Iterable[Document], salt: bytes) -> Iterator[Task]:
@@ -72,9 +80,9 @@ def split_into_tasks(documents: Iterable[Document], salt: bytes) -> Iterator[Tas
 class TaskScorer:
     """One model on one thread."""
 
-    def __init__(self, model: str, encoding: str | None) -> None:
-        self._scorer = Scorer(model, threads=1)
-        self._encoding = encoding
+    def __init__(self, settings: Settings) -> None:
+        self._scorer = Scorer(settings.model, threads=1, device=settings.device)
+        self._encoding = settings.encoding
 
     def __call__(self, documents: list[Document]) -> str:
         """The `Scores` of each document, as a JSON array."""

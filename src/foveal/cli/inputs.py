@@ -1,9 +1,11 @@
 """Turns a command's FILE… arguments into named texts."""
 
+import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from textwrap import shorten
 from typing import Annotated, NamedTuple
 
 import typer
@@ -55,7 +57,19 @@ def read_argument(path: Path, encoding: str | None = None) -> Prose:
         if sys.stdin is None:
             raise InputError("-: standard input is closed")
         return prose_of(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), STANDARD_INPUT, encoding)
+    if " " in str(path) and not path.suffix[1:].isalnum() and not os.path.lexists(path):
+        raise InputError(
+            f"{shorten(str(path), 60)}: no such file; to give the text itself, "
+            f"send it to standard input and name that as {STANDARD_INPUT}"
+        )
     return read_prose(path, encoding)
+
+
+def read_together(paths: Sequence[Path], encoding: str | None = None) -> list[NamedText]:
+    """One text for each argument, of a command that needs them all."""
+    if list(map(str, paths)).count(STANDARD_INPUT) > 1:
+        raise InputError("only one of the two texts can come from standard input")
+    return [read_input(path, encoding) for path in paths]
 
 
 def read_input(path: Path, encoding: str | None = None) -> NamedText:

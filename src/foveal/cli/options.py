@@ -1,26 +1,35 @@
 """Options that several commands share."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-
-class Format(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-    CSV = "csv"
-
-
-FormatOption = Annotated[
-    Format, typer.Option("--format", case_sensitive=False, help="JSON is one object a line.")
+Format = Annotated[
+    Literal["table", "json", "csv"],
+    typer.Option("--format", case_sensitive=False, help="JSON is one object a line."),
 ]
-Model = Annotated[
-    str, typer.Option("--model", metavar="MODEL", help="default, fast or a model folder.")
-]
+MODEL = typer.Option("--model", metavar="MODEL", help="default, fast or a model folder.")
+Model = Annotated[str, MODEL]
 Device = Annotated[
-    str, typer.Option("--device", metavar="DEVICE", help="cpu, or cuda with onnxruntime-gpu.")
+    Literal["cpu", "cuda"],
+    typer.Option("--device", case_sensitive=False, help="cuda needs onnxruntime-gpu."),
+]
+Lines = Annotated[bool, typer.Option("--lines", help="Take each line as one sentence.")]
+Norms = Annotated[
+    Path | None,
+    typer.Option(
+        "--aoa",
+        metavar="FILE",
+        help="A table of ages of acquisition, such as Kuperman et al.'s. "
+        "Words that it lacks get the shipped estimate.",
+    ),
+]
+Areas = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="PATH", help="Word boxes or an interest-area report, if the recording lacks them."
+    ),
 ]
 Data = Annotated[
     Path, typer.Option("--data", metavar="DIR", help="The folder of corpora.", show_default=False)

@@ -1,4 +1,4 @@
-"""What the commands print in the same way: errors, JSON lines and CSV."""
+"""What the commands print in the same way: notes, errors, JSON lines and CSV."""
 
 import csv
 import json
@@ -9,13 +9,18 @@ from typing import Any
 from foveal.text.inert import for_spreadsheet, for_terminal
 
 
+def print_note(note: str) -> None:
+    """Print one line on standard error."""
+    print(for_terminal(note), file=sys.stderr, flush=True)
+
+
 def print_error(error: Exception) -> None:
     """Print a fault as one line on standard error."""
     if isinstance(error, OSError) and error.filename is not None:
         message = f"{error.filename}: {error.strerror}"
     else:
-        message = str(error)
-    print(f"foveal: {for_terminal(message)}", file=sys.stderr)
+        message = getattr(error, "strerror", None) or str(error)
+    print_note(f"foveal: {message}")
 
 
 def print_json_lines(rows: Iterable[Mapping[str, Any]]) -> None:

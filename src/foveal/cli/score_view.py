@@ -13,6 +13,7 @@ from foveal.cli.score_rows import Row
 from foveal.readability.comparison import Comparison
 from foveal.readability.results import Document, Sentence
 from foveal.text.inert import for_terminal
+from foveal.text.phrases import duration
 
 _SENTENCES = 3
 _WORDS = 8
@@ -58,13 +59,6 @@ def _section(console: Console, title: str, table: Table) -> None:
     console.print(Padding(table, (0, 0, 0, 2), expand=False))
 
 
-def _duration(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds), 60)
-    if minutes >= 60:
-        return f"{minutes // 60} h {minutes % 60} min"
-    return f"{minutes} min {rest} s" if minutes else f"{max(rest, 1)} s"
-
-
 def _level(cefr: str) -> Text:
     return Text(cefr, _LEVEL_STYLES[cefr[0]])
 
@@ -83,7 +77,7 @@ def _facts(document: Document) -> dict[str, Text]:
     for readers in ("native", "learner"):
         seconds = scores[f"{readers}_seconds"]
         pace = f" ({60 * document.word_count / max(seconds, 0.01):.0f} words a minute)"
-        facts[f"{readers.title()} reader"] = Text.assemble(_duration(seconds), (pace, "dim"))
+        facts[f"{readers.title()} reader"] = Text.assemble(duration(seconds), (pace, "dim"))
     return facts | {
         "Words, sentences": Text(f"{document.word_count:,}, {document.sentence_count:,}"),
         "Flesch-Kincaid": Text(f"{scores['flesch_kincaid_grade']:.1f}"),

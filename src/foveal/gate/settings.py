@@ -34,6 +34,7 @@ class Settings:
     sentences: int = 3
     model: str = "default"
     encoding: str | None = None
+    device: str = "cpu"
 
 
 def load_settings(paths: Sequence[Path], config: Path | None = None, **options: Any) -> Settings:

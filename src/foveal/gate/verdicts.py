@@ -51,7 +51,7 @@ def check(
     paths: Sequence[Path], settings: Settings, read: Callable[[Path, str | None], Prose]
 ) -> Iterator[Verdict]:
     """A verdict for every document at or under `paths`, once each. `read` gives a file's prose."""
-    selection, scorer = Selection(settings), load_scorer(settings.model)
+    selection, scorer = Selection(settings), load_scorer(settings.model, settings.device)
     seen: set[tuple[Path, bool]] = set()
     for argument in paths:
         selected = False

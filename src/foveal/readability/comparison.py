@@ -102,8 +102,8 @@ def compare_documents(first: Document, second: Document, scales: Scales) -> Comp
     return Comparison(first, second, round(chance, 4))
 
 
-def compare(first: str, second: str, model: Model = "default") -> Comparison:
+def compare(first: str, second: str, model: Model = "default", device: str = "cpu") -> Comparison:
     """Compare two sentences or two documents."""
-    scorer = load_scorer(model)
+    scorer = load_scorer(model, device)
     one, other = scorer.score_many([first, second])
     return compare_documents(one, other, scorer.scales)

@@ -37,9 +37,9 @@ router = APIRouter(
 
 
 @router.post("/score", response_model=schemas.Document)
-def score(body: schemas.TextRequest, models: Loaded) -> JSONResponse:
+def score(body: schemas.ScoreRequest, models: Loaded) -> JSONResponse:
     """The level and reading time of a text, of its sentences and of its words."""
-    return JSONResponse(models.scorer.score(body.text).to_dict())
+    return JSONResponse(models.scorer(body.model).score(body.text).to_dict())
 
 
 @router.post("/rate", response_model=schemas.Rating)
@@ -51,14 +51,15 @@ def rate(body: schemas.TextRequest, models: Loaded) -> JSONResponse:
 @router.post("/compare", response_model=schemas.Comparison)
 def compare(body: schemas.CompareRequest, models: Loaded) -> JSONResponse:
     """Which of two texts is harder, and the sentences in which they differ."""
-    first, second = models.scorer.score_many([body.first, body.second])
-    return JSONResponse(compare_documents(first, second, models.scorer.scales).to_dict())
+    scorer = models.scorer(body.model)
+    first, second = scorer.score_many([body.first, body.second])
+    return JSONResponse(compare_documents(first, second, scorer.scales).to_dict())
 
 
 @router.post("/words", response_model=schemas.WordList)
 def words(body: schemas.WordListRequest, models: Loaded) -> JSONResponse:
     """The words that learners at a level are unlikely to know, the hardest first."""
-    document = models.scorer.score(body.text)
+    document = models.scorer(body.model).score(body.text)
     entries = [
         {
             "word": entry.word,
@@ -92,5 +93,5 @@ async def read(
 @router.post("/report", response_class=Response, responses={200: _PAGE})
 def report(body: schemas.ReportRequest, models: Loaded) -> HTMLResponse:
     """The self-contained page that `foveal report` writes."""
-    document, rating = models.scorer.score(body.text), models.rater.rate(body.text)
+    document, rating = models.scorer(body.model).score(body.text), models.rater.rate(body.text)
     return HTMLResponse(report_html(document, rating, body.title, body.target, body.reader))

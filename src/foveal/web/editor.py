@@ -25,7 +25,7 @@ def heat_colours() -> Response:
 @router.post("/editor/view")
 def view(body: TextRequest, models: Loaded) -> JSONResponse:
     """The marks, and the panels that follow each keystroke."""
-    document = models.scorer.score(body.text)
+    document = models.scorer().score(body.text)
     marks = models.marks(document.sentences)
     sentences = zip(document.sentences, marks, strict=True)
     shown = panels.readability(document, [mark.words for mark in marks])
@@ -40,5 +40,5 @@ def view(body: TextRequest, models: Loaded) -> JSONResponse:
 @router.post("/editor/quality")
 def quality(body: TextRequest, models: Loaded) -> JSONResponse:
     """The panel that waits for a pause in typing."""
-    panel = panels.quality(models.rater.rate(body.text), models.scorer.score(body.text))
+    panel = panels.quality(models.rater.rate(body.text), models.scorer().score(body.text))
     return JSONResponse({"panels": {"quality": panel}})

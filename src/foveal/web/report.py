@@ -15,10 +15,10 @@ from foveal.web.templating import render
 
 
 def report_page(
-    texts: Sequence[str], names: Sequence[str], target: str, reader: str, model: Model
+    texts: Sequence[str], names: Sequence[str], target: str, reader: str, model: Model, device: str
 ) -> str:
     """Score and rate one text, or a text and its rewrite, and return the report."""
-    scorer = load_scorer(model)
+    scorer = load_scorer(model, device)
     documents = list(scorer.score_many(texts))
     ratings = list(rate_many(texts))
     if len(texts) == 1:

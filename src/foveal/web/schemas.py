@@ -17,6 +17,10 @@ Text = Annotated[
         examples=["Owls hunt mice at night."],
     ),
 ]
+Model = Annotated[
+    Literal["default", "fast"] | None,
+    Field(description="A shipped model, in place of the one that the server was started with."),
+]
 Offset = Annotated[int, Field(description="Counts Unicode code points from 0, as Python does.")]
 CefrValue = Annotated[float, Field(description="The level on a line, 1.0 = A1 to 6.0 = C2.")]
 Difficulty = Annotated[float, Field(description="Higher is harder, in SDs of school texts.")]
@@ -34,16 +38,21 @@ class TextRequest(_Body):
     text: Text
 
 
+class ScoreRequest(TextRequest):
+    model: Model = None
+
+
 class CompareRequest(_Body):
     first: Text
     second: Text
+    model: Model = None
 
 
-class WordListRequest(TextRequest):
+class WordListRequest(ScoreRequest):
     level: Level = Field("B1", description="The learners' level. Words above it are listed.")
 
 
-class ReportRequest(TextRequest):
+class ReportRequest(ScoreRequest):
     title: str = Field("Readability report", max_length=500)
     target: Level = Field("B1", description="The target level that the page opens with.")
     reader: Reader = Field("native", description="The heat map that the page opens with.")

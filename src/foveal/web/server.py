@@ -20,7 +20,7 @@ from foveal.web.schemas import MAX_JSON_BYTES
 from foveal.web.templating import STATIC
 
 
-def create_app(model: str | Path = "default") -> FastAPI:
+def create_app(model: str | Path = "default", device: str = "cpu") -> FastAPI:
     """The editor and the JSON API, with `model` loaded."""
     app = FastAPI(
         title="foveal",
@@ -31,7 +31,7 @@ def create_app(model: str | Path = "default") -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         exception_handlers={InputError: _bad_input, RequestValidationError: _bad_request},
     )
-    app.state.models = Models(model)
+    app.state.models = Models(model, device)
     app.include_router(api.router)
     app.include_router(editor.router)
     app.mount("/static", StaticFiles(directory=STATIC))

@@ -11,6 +11,7 @@ from foveal import __version__
 from foveal.quality.rubric import PROPERTIES, describe
 from foveal.readability import heatmap
 from foveal.readability.scales import CEFR_LEVELS
+from foveal.text.phrases import counted, duration
 
 STATIC = Path(__file__).with_name("static")
 
@@ -34,21 +35,6 @@ def targets_below(level: str) -> str:
     return " ".join(CEFR_LEVELS[: CEFR_LEVELS.index(level)])
 
 
-def duration(seconds: float) -> str:
-    """A reading time, no more exact than is useful: "42 s", "3 min 10 s", "25 min", "2 h 5 min"."""
-    if seconds < 59.5:
-        return f"{max(round(seconds), 1)} s"
-    if seconds < 595:
-        minutes, rest = divmod(round(seconds / 5) * 5, 60)
-        return f"{minutes} min {rest} s" if rest else f"{minutes} min"
-    hours, minutes = divmod(round(seconds / 60), 60)
-    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _static(name: str) -> Markup:
     return Markup((STATIC / name).read_text(encoding="utf-8"))
 
@@ -63,7 +49,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(duration=duration, counted=_count, targets_below=targets_below)
+    environment.filters.update(duration=duration, counted=counted, targets_below=targets_below)
     environment.globals.update(
         LEVELS=dict(zip(CEFR_LEVELS, _LEVEL_NAMES, strict=True)),
         PROPERTIES=PROPERTIES,

@@ -13,6 +13,7 @@ _BY_SUFFIX: dict[str, type[Delimited | JsonLines | Parquet]] = {
     ".csv": Delimited,
     ".tsv": Delimited,
     ".txt": Delimited,  # Excel's "Unicode Text"
+    ".xlsx": Delimited,
     ".jsonl": JsonLines,
     ".ndjson": JsonLines,
     ".json": JsonLines,
@@ -25,8 +26,11 @@ def open_source(path: Path, text_column: str, encoding: str | None) -> Source:
     if path.is_dir():
         return Folder(path)
     if not path.is_file():  # a pipe could not be read twice, nor resumed
-        raise InputError(f"{path}: no such file or folder")
+        why = "save the stream to a file first" if path.exists() else "no such file or folder"
+        raise InputError(f"{path}: {why}")
     kind = _BY_SUFFIX.get(Path(path.name.lower().removesuffix(".gz")).suffix)
     if kind is None:
-        raise InputError(f"{path}: the input must be a .csv, .tsv, .jsonl or .parquet, or a folder")
+        raise InputError(
+            f"{path}: the input must be .csv, .tsv, .xlsx, .jsonl, .parquet or a folder"
+        )
     return kind(path, text_column, encoding)

@@ -14,7 +14,7 @@ from foveal.batch.tasks import Document
 from foveal.errors import InputError
 from foveal.text.files import decode
 from foveal.text.files.decoding import check_encoding
-from foveal.text.tables import name_key, open_bytes
+from foveal.text.tables import load_text, name_key, open_bytes
 
 MAX_LINE_CHARACTERS = 50_000_000
 MAX_COLUMNS = 10_000
@@ -98,7 +98,13 @@ def require_column(path: Path, columns: list[str], wanted: str) -> int:
 
 @contextmanager
 def open_lines(path: Path, encoding: str | None) -> Iterator[Iterator[str]]:
-    """The lines of a text file that may be compressed, with their line ends."""
+    """The lines of a text file that may be compressed, with their line ends.
+
+    A workbook gives its first sheet as CSV.
+    """
+    if path.suffix.lower() == ".xlsx":
+        yield io.StringIO(load_text(path))
+        return
     with open_bytes(path) as file:
         marked, _ = identify_sig_or_bom(file.read(4))
         file.seek(0)

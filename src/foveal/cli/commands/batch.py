@@ -2,10 +2,6 @@
 
 import math
 import os
-import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -13,10 +9,10 @@ import typer
 
 from foveal.cli.app import app
 from foveal.cli.inputs import Encoding
+from foveal.cli.options import Device, Model
+from foveal.cli.output import print_note
+from foveal.cli.progress import progress
 from foveal.errors import InputError
-from foveal.text.inert import for_terminal
-
-_LOG_SECONDS = 15
 
 
 def _grade_range(text: str) -> tuple[float, float]:
@@ -30,40 +26,19 @@ def _grade_range(text: str) -> tuple[float, float]:
     return ends
 
 
-@contextmanager
-def _progress() -> Iterator[Callable[[int, int], None]]:
-    """A bar in a terminal, and now and then a line in a log."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    console, logged = Console(stderr=True), time.monotonic()
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("Scoring", total=None)
-
-        def show(done: int, total: int) -> None:
-            nonlocal logged
-            bar.update(task, completed=done, total=total)
-            if bar.disable and time.monotonic() > logged + _LOG_SECONDS:
-                print(f"Scored {done:,} of {total:,} rows", file=sys.stderr)
-                logged = time.monotonic()
-
-        yield show
-
-
 @app.command()
 def batch(
     source: Annotated[
         Path,
-        typer.Argument(metavar="INPUT", help="A CSV, JSON Lines or Parquet file, or a folder."),
+        typer.Argument(
+            metavar="INPUT", help="A CSV, Excel, JSON Lines or Parquet file, or a folder."
+        ),
     ],
     output: Annotated[
         Path, typer.Option("--output", "-o", help="A .csv, .tsv, .jsonl or .parquet file.")
     ],
     text_column: Annotated[str, typer.Option(help="The column to score.")] = "text",
-    model: Annotated[str, typer.Option(help="default, fast or a model folder.")] = "default",
+    model: Model = "default",
     workers: Annotated[
         int | None,
         typer.Option(min=1, help="Models run side by side, one core each (1; on Ray, all cores)."),
@@ -75,13 +50,14 @@ def batch(
         str | None, typer.Option(metavar="LOW:HIGH", help="Write only rows in this grade range.")
     ] = None,
     encoding: Encoding = None,
+    device: Device = "cpu",
 ) -> None:
     """Score a table or a folder of documents. After a stop, the same command resumes."""
     # Arrow's own allocator holds on to freed batches, which costs 30 MB and gains nothing here.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     from foveal.batch import score_corpus
 
-    with _progress() as show:
+    with progress("Scoring rows") as show:
         summary = score_corpus(
             source,
             output,
@@ -91,12 +67,13 @@ def batch(
             ray_address=ray,
             keep_grade=None if keep_grade is None else _grade_range(keep_grade),
             encoding=encoding,
+            device=device,
             on_progress=show,
         )
-    notes = [f"Wrote {summary.written:,} of {summary.rows:,} rows to {for_terminal(str(output))}."]
+    notes = [f"Wrote {summary.written:,} of {summary.rows:,} rows to {output}."]
     if summary.resumed:
         notes.append(f"{summary.resumed:,} had been scored already.")
     if summary.unscored:
         where = "and were left out" if keep_grade else "(see the unscored column)"
         notes.append(f"{summary.unscored:,} got no score {where}.")
-    print(*notes, file=sys.stderr)
+    print_note(" ".join(notes))

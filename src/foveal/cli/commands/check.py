@@ -2,21 +2,15 @@
 
 import sys
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from foveal.cli.app import app
 from foveal.cli.inputs import Encoding, read_argument
+from foveal.cli.options import MODEL, Device
 from foveal.cli.output import print_json_lines
-
-
-class Format(StrEnum):
-    text = "text"
-    github = "github"
-    json = "json"
 
 
 @app.command()
@@ -41,14 +35,18 @@ def check(
         int | None, typer.Option(metavar="N", help="Sentences to name in a failed file (3).")
     ] = None,
     output_format: Annotated[
-        Format, typer.Option("--format", help="Lines, GitHub annotations or JSON Lines.")
-    ] = Format.text,
-    model: Annotated[str | None, typer.Option(help="default, fast or a model folder.")] = None,
+        Literal["text", "github", "json"],
+        typer.Option(
+            "--format", case_sensitive=False, help="Lines, GitHub annotations or JSON Lines."
+        ),
+    ] = "text",
+    model: Annotated[str | None, MODEL] = None,
     config: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Read this in place of the nearest pyproject.toml."),
     ] = None,
     encoding: Encoding = None,
+    device: Device = "cpu",
 ) -> None:
     """Fail documents that are too hard: exit 1 on findings, 2 on errors."""
     from foveal.gate import messages, verdicts
@@ -64,12 +62,13 @@ def check(
         sentences=sentences,
         model=model,
         encoding=encoding,
+        device=device,
     )
-    lines_of = messages.github_lines if output_format == Format.github else messages.text_lines
+    lines_of = messages.github_lines if output_format == "github" else messages.text_lines
     results = []
     for verdict in verdicts.check(paths, settings, read_argument):
         results.append(verdict)
-        if output_format == Format.json:
+        if output_format == "json":
             print_json_lines([asdict(verdict)])
         else:
             sys.stdout.writelines(f"{line}\n" for line in lines_of(verdict))

@@ -1,36 +1,21 @@
 """`foveal features`: the 33 features of each sentence."""
 
-from enum import StrEnum
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from foveal.cli.app import app
-from foveal.cli.commands.parse import Lines
 from foveal.cli.inputs import Encoding, Files, read_inputs
+from foveal.cli.options import Lines, Norms
 from foveal.cli.output import print_csv, print_json_lines
-
-Norms = Annotated[
-    Path | None,
-    typer.Option(
-        "--aoa",
-        metavar="FILE",
-        help="A table of ages of acquisition, such as Kuperman et al.'s. "
-        "Words that it lacks get the shipped estimate.",
-    ),
-]
-
-
-class Format(StrEnum):
-    CSV = "csv"
-    JSON = "json"
 
 
 @app.command()
 def features(
     files: Files,
-    output: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.CSV,
+    output: Annotated[
+        Literal["csv", "json"], typer.Option("--format", case_sensitive=False)
+    ] = "csv",
     lines: Lines = False,
     aoa: Norms = None,
     encoding: Encoding = None,
@@ -53,4 +38,4 @@ def features(
             for name, text in texts
             for number, _, parsed in parse_text(text, default_parser(), lines=lines)
         )
-        (print_csv if output is Format.CSV else print_json_lines)(rows)
+        (print_csv if output == "csv" else print_json_lines)(rows)

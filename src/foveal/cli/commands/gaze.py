@@ -2,10 +2,8 @@
 
 import inspect
 import re
-import sys
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial, wraps
 from pathlib import Path
@@ -15,8 +13,11 @@ import typer
 
 from foveal.cli.app import app
 from foveal.cli.inputs import Encoding
+from foveal.cli.options import Model
+from foveal.cli.output import print_note
+from foveal.cli.progress import progress
 from foveal.errors import InputError
-from foveal.text.inert import for_terminal
+from foveal.text.phrases import counted
 
 if TYPE_CHECKING:
     import polars as pl
@@ -30,9 +31,6 @@ _MAX_NOTES = 20
 _file = partial(typer.Option, rich_help_panel="Reading the files", show_default=False)
 _fixations = partial(typer.Option, rich_help_panel="Fixations", show_default=False)
 
-Model = Annotated[
-    str, typer.Option(help="The model that predicts times: default, fast or a folder.")
-]
 TableOutput = Annotated[
     Path | None,
     typer.Option("--output", "-o", help="A .csv, .tsv or .parquet file. Default: print CSV."),
@@ -98,7 +96,7 @@ class Study:
 
         if self.merge_within_px is not None and self.min_duration_ms is None:
             raise InputError("--merge-within-px needs --min-duration-ms to say what is short")
-        with _progress("Reading") as progress:
+        with progress("Reading") as show:
             recording = gaze.read(
                 self.path,
                 self.areas,
@@ -109,7 +107,7 @@ class Study:
                 period=self.period,
                 detector=self._detector(),
                 reassign=self.reassign,
-                progress=progress,
+                progress=show,
             )
         if self.min_duration_ms is not None or self.max_duration_ms is not None:
             recording = gaze.clean(
@@ -125,7 +123,7 @@ class Study:
             half = _MAX_NOTES // 2
             notes = (*notes[:half], f"… and {len(notes) - 2 * half} more notes", *notes[-half:])
         for note in (repr(recording).partition("\n")[0], *notes):
-            _say(note)
+            print_note(note)
         return recording
 
     def _screen_px(self) -> tuple[float, float] | None:
@@ -167,7 +165,7 @@ def _study_command(name: str) -> Callable[[Callable[..., None]], None]:
                 warnings.simplefilter("always", UserWarning)
                 command(study, **arguments)
             for message in dict.fromkeys(str(warning.message) for warning in caught):
-                _say(message)
+                print_note(message)
 
         parameters = [*shared.values(), *list(inspect.signature(command).parameters.values())[1:]]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -175,25 +173,6 @@ def _study_command(name: str) -> Callable[[Callable[..., None]], None]:
         gaze_app.command(name)(run)
 
     return register
-
-
-def _say(note: str) -> None:
-    print(for_terminal(note), file=sys.stderr)
-
-
-@contextmanager
-def _progress(label: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar on standard error, if that is a terminal."""
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def _check_table_output(output: Path | None, *inputs: Path | None) -> None:
@@ -239,7 +218,7 @@ def measures(
         table = gaze.sentence_means(table) if by == "sentence" else gaze.text_features(table)
     gaze.write_table(table, output)
     if output:
-        _say(f"Wrote {len(table):,} rows to {output}")
+        print_note(f"Wrote {counted(len(table), 'row')} to {output}")
 
 
 @_study_command("plot")
@@ -287,9 +266,9 @@ def plot(
             table = add_predictors(table, model, parse=False)
             draw = partial(plots.observed_and_predicted, measure=measure, readers=readers)
         pictures = series.of_tables(table, draw, average=average)
-    with _progress("Drawing") as progress:
-        series.write(pictures, output, f"{kind}.{file_format}", progress)
-    _say(f"Wrote {len(pictures):,} picture{'s' * (len(pictures) > 1)} to {output}")
+    with progress("Drawing") as show:
+        series.write(pictures, output, f"{kind}.{file_format}", show)
+    print_note(f"Wrote {counted(len(pictures), 'picture')} to {output}")
 
 
 def _table(study: Study, convention: Convention) -> "pl.DataFrame":

@@ -1,42 +1,33 @@
 """`foveal parse`: trees, and surprisal by word."""
 
 from collections.abc import Iterator
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from foveal.cli.app import app
 from foveal.cli.inputs import Encoding, Files, read_inputs
-from foveal.cli.output import print_csv, print_json_lines
+from foveal.cli.options import Lines
+from foveal.cli.output import print_csv, print_json_lines, print_note
 from foveal.text.inert import for_terminal
 
 if TYPE_CHECKING:
     from foveal.parsing import Parse, Token
     from foveal.parsing.documents import Located
 
-Lines = Annotated[bool, typer.Option("--lines", help="Take each line as one sentence.")]
-
-
-class Format(StrEnum):
-    TABLE = "table"
-    BRACKETS = "brackets"
-    CSV = "csv"
-    JSON = "json"
-
 
 @app.command()
 def parse(
     files: Files,
     output: Annotated[
-        Format,
+        Literal["table", "brackets", "csv", "json"],
         typer.Option(
             "--format",
             case_sensitive=False,
             help="table: each tree and its words. brackets or json: one sentence a line. "
             "csv: one word a row.",
         ),
-    ] = Format.TABLE,
+    ] = "table",
     tokens: Annotated[
         bool, typer.Option("--tokens", help="Give clitics and punctuation rows of their own.")
     ] = False,
@@ -61,9 +52,9 @@ def parse(
             for name, text in texts
             for sentence in parse_text(text, parser, lines=lines, tokenized=tokenized)
         )
-        if output is Format.CSV:
+        if output == "csv":
             print_csv(row for name, sentence in parsed for row in _rows(name, sentence, tokens))
-        elif output is Format.JSON:
+        elif output == "json":
             print_json_lines(
                 {"file": name, "sentence": number, "start": start, **result.to_dict()}
                 for name, (number, start, result) in parsed
@@ -71,10 +62,10 @@ def parse(
         else:
             for name, (number, _, result) in parsed:
                 print(for_terminal(str(result.tree)))
-                if output is Format.TABLE:
+                if output == "table":
                     print(_table(result, tokens))
                 elif result.beam_lost:
-                    typer.echo(f"{for_terminal(name)}: beam lost in sentence {number}", err=True)
+                    print_note(f"{name}: beam lost in sentence {number}")
 
 
 def _rows(name: str, sentence: "Located", tokens: bool) -> Iterator[dict[str, Any]]:

@@ -9,7 +9,7 @@ import typer
 
 from foveal.cli.app import app
 from foveal.cli.inputs import Encoding, Files, NamedText, read_inputs
-from foveal.cli.options import Format, FormatOption
+from foveal.cli.options import Areas, Format
 from foveal.cli.output import print_csv, print_json_lines
 from foveal.errors import InputError
 from foveal.text.inert import for_terminal
@@ -18,13 +18,6 @@ if TYPE_CHECKING:
     from foveal.quality import Rating
 
 _QUOTED_CHARACTERS = 70
-
-Areas = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="PATH", help="Word boxes or an interest-area report, if the recording lacks them."
-    ),
-]
 
 
 @app.command()
@@ -42,15 +35,15 @@ def rate(
     model: Annotated[
         str, typer.Option(metavar="DIR", help="A folder from `foveal train quality`.")
     ] = "default",
-    output_format: FormatOption = Format.TABLE,
+    output_format: Format = "table",
     encoding: Encoding = None,
 ) -> None:
     """Rate organization, coherence and cohesion from 1 to 4, and show the weakest links."""
     with read_inputs(files, encoding) as texts:
         results = _rate_readers(texts, gaze, areas, model) if gaze else _rate(texts, model)
-        if output_format is Format.JSON:
+        if output_format == "json":
             print_json_lines(ids | rating.to_dict() for ids, rating in results)
-        elif output_format is Format.CSV:
+        elif output_format == "csv":
             print_csv(ids | _flat(rating) for ids, rating in results)
         else:
             for number, (ids, rating) in enumerate(results):

@@ -1,33 +1,18 @@
 """`foveal report`: one self-contained page about a text, or about a rewrite."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from foveal.cli.app import app
-from foveal.cli.inputs import STANDARD_INPUT, Encoding, read_input
-from foveal.cli.options import Model
+from foveal.cli.inputs import STANDARD_INPUT, Encoding, read_together
+from foveal.cli.options import Device, Model
 from foveal.drafts import replacing
 from foveal.errors import InputError
 from foveal.text.files import find_documents
 from foveal.text.inert import for_terminal
-
-
-class Target(StrEnum):
-    A1 = "A1"
-    A2 = "A2"
-    B1 = "B1"
-    B2 = "B2"
-    C1 = "C1"
-    C2 = "C2"
-
-
-class Reader(StrEnum):
-    NATIVE = "native"
-    LEARNER = "learner"
 
 
 @app.command()
@@ -43,32 +28,32 @@ def report(
         Path, typer.Option("--output", "-o", metavar="OUT.html", help="- is standard output.")
     ] = Path("foveal-report.html"),
     target: Annotated[
-        Target,
+        Literal["A1", "A2", "B1", "B2", "C1", "C2"],
         typer.Option(
             "--target", "--level", case_sensitive=False, help="The CEFR level of your readers."
         ),
-    ] = Target.B1,
+    ] = "B1",
     reader: Annotated[
-        Reader, typer.Option(case_sensitive=False, help="Whose reading times to show first.")
-    ] = Reader.NATIVE,
+        Literal["native", "learner"],
+        typer.Option(case_sensitive=False, help="Whose reading times to show first."),
+    ] = "native",
     model: Model = "default",
     encoding: Encoding = None,
+    device: Device = "cpu",
 ) -> None:
     """Write a page with a text's level, heat map, hard sentences, word list and ratings."""
     from foveal.web.report import report_page
 
     paths = [file] if rewrite is None else [file, rewrite]
-    if str(file) == str(rewrite) == STANDARD_INPUT:
-        raise InputError("only one of the two texts can come from standard input")
     to_stdout = str(output) == "-"
     if not to_stdout:
         _check_output(output, paths)
-    texts = [read_input(path, encoding).text for path in paths]
+    texts = [each.text for each in read_together(paths, encoding)]
     # A report is passed on, so it names the files without the folders that hold them.
     names = ["Standard input" if str(p) == STANDARD_INPUT else p.absolute().name for p in paths]
     if len(set(names)) < len(names):
         names = [str(Path(*path.parts[-2:])) for path in paths]
-    page = report_page(texts, names, target, reader, model)
+    page = report_page(texts, names, target, reader, model, device)
     data = page.encode(errors="replace")  # a file's name need not be Unicode
     if to_stdout:
         sys.stdout.buffer.write(data)

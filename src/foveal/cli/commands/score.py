@@ -1,32 +1,24 @@
 """`foveal score` and `foveal compare`."""
 
-from enum import StrEnum
 from itertools import tee
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from foveal.cli.app import app
-from foveal.cli.inputs import Encoding, Files, read_input, read_inputs
-from foveal.cli.options import Device, Format, FormatOption, Model
+from foveal.cli.inputs import Encoding, Files, read_inputs, read_together
+from foveal.cli.options import Device, Format, Model
 from foveal.cli.output import print_csv, print_json_lines
-from foveal.errors import InputError
-
-
-class Unit(StrEnum):
-    DOCUMENT = "document"
-    SENTENCE = "sentence"
-    WORD = "word"
 
 
 @app.command()
 def score(
     files: Files,
     model: Model = "default",
-    output: FormatOption = Format.TABLE,
+    output: Format = "table",
     by: Annotated[
-        Unit | None,
+        Literal["document", "sentence", "word"] | None,
         typer.Option(case_sensitive=False, help="One row for each document, sentence or word."),
     ] = None,
     encoding: Encoding = None,
@@ -41,12 +33,12 @@ def score(
         names, texts = tee(inputs)
         documents = scorer.score_many(text for _, text in texts)
         scored = ((name, document) for document, (name, _) in zip(documents, names, strict=True))
-        if output is Format.JSON and by is None:
+        if output == "json" and by is None:
             print_json_lines({"file": name} | document.to_dict() for name, document in scored)
-        elif output is Format.JSON:
-            print_json_lines(rows_of(scored, by or Unit.DOCUMENT))
-        elif output is Format.CSV:
-            print_csv(map(flat, rows_of(scored, by or Unit.DOCUMENT)))
+        elif output == "json":
+            print_json_lines(rows_of(scored, by or "document"))
+        elif output == "csv":
+            print_csv(map(flat, rows_of(scored, by or "document")))
         else:
             from foveal.cli.score_view import show_documents, show_rows
 
@@ -61,23 +53,22 @@ def compare(
     first: Annotated[Path, typer.Argument(metavar="A", help="A file, or - for standard input.")],
     second: Annotated[Path, typer.Argument(metavar="B", help="Another, such as a rewrite.")],
     model: Model = "default",
-    output: FormatOption = Format.TABLE,
+    output: Format = "table",
     encoding: Encoding = None,
+    device: Device = "cpu",
 ) -> None:
     """Show which of two texts is harder, and where."""
     from foveal.cli.score_rows import flat, rows_of
     from foveal.readability import comparison
 
-    if str(first) == str(second) == "-":
-        raise InputError("only one of the two texts can come from standard input")
-    one, other = read_input(first, encoding), read_input(second, encoding)
-    result = comparison.compare(one.text, other.text, model)
-    if output is Format.JSON:
+    one, other = read_together([first, second], encoding)
+    result = comparison.compare(one.text, other.text, model, device)
+    if output == "json":
         print_json_lines([{"files": [one.name, other.name]} | result.to_dict()])
-    elif output is Format.CSV:
+    elif output == "csv":
         chance = result.first_is_harder
         chances = [chance, None if chance is None else round(1 - chance, 4)]
-        rows = rows_of([(one.name, result.first), (other.name, result.second)], Unit.DOCUMENT)
+        rows = rows_of([(one.name, result.first), (other.name, result.second)], "document")
         print_csv(flat(row) | {"is_harder": p} for row, p in zip(rows, chances, strict=True))
     else:
         from foveal.cli.score_view import show_comparison

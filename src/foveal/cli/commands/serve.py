@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from foveal.cli.app import app
-from foveal.cli.options import Model
+from foveal.cli.options import Device, Model
 
 
 @app.command()
@@ -16,6 +16,7 @@ def serve(
     browser: Annotated[
         bool, typer.Option(help="Open the editor in a browser, when run from a terminal.")
     ] = True,
+    device: Device = "cpu",
 ) -> None:
     """Open the live editor and the JSON API, for this computer only."""
     import contextlib
@@ -26,7 +27,7 @@ def serve(
     from foveal.web.server import create_app, create_server, listen
 
     with listen(port) as listener, contextlib.suppress(KeyboardInterrupt):
-        server = create_server(create_app(model))
+        server = create_server(create_app(model, device))
         gc.freeze()  # or the collector walks the libraries and the lexicon on each keystroke
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         print(f"The editor is at {url} (Ctrl+C stops it)", flush=True)

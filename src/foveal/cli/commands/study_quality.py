@@ -1,22 +1,16 @@
 """`foveal study quality`: the experiments of Mathias et al. (2018)."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from foveal.cli.app import study_app
 from foveal.cli.commands import train_quality as options
-from foveal.cli.commands.rate import Areas
 from foveal.cli.inputs import Encoding
-from foveal.cli.options import Out, Seed
+from foveal.cli.options import Areas, Out, Seed
+from foveal.cli.output import print_note
 from foveal.errors import InputError, require_extra
-
-
-class Corpus(StrEnum):
-    SBSAT = "sbsat"
-    ASAP_GAZE = "asap_gaze"
 
 
 @study_app.command("quality")
@@ -27,7 +21,8 @@ def study_quality(
     recordings: options.Recordings = None,
     areas: Areas = None,
     corpus: Annotated[
-        Corpus | None, typer.Option(help="Run on a public set in --data, not on your own files.")
+        Literal["sbsat", "asap_gaze"] | None,
+        typer.Option(help="Run on a public set in --data, not on your own files."),
     ] = None,
     data: Annotated[Path | None, typer.Option(metavar="DIR", help="The folder of corpora.")] = None,
     vectors: options.Vectors = None,
@@ -54,5 +49,5 @@ def study_quality(
         raise InputError("give --texts, --ratings and any --gaze; or else --corpus and --data")
     experiment = Experiment(trials, repeats, AS_PUBLISHED if as_published else Schedule(), seed)
     analyses = analyse(experiment, load_features(vectors, language_corpus))
-    page = write_study(analyses, output, lambda heading: typer.echo(f"done: {heading}", err=True))
+    page = write_study(analyses, output, lambda heading: print_note(f"done: {heading}"))
     print(finding(analyses), page, sep="\n")

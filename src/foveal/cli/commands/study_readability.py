@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from foveal.cli.app import study_app
-from foveal.cli.commands.features import Norms
-from foveal.cli.options import Data, Out, Seed
+from foveal.cli.options import Data, Norms, Out, Seed
+from foveal.cli.output import print_note
 from foveal.errors import require_extra
 
 
@@ -32,6 +32,6 @@ def study_readability(
         norms=aoa,
         seed=seed,
         threads=threads,
-        log=lambda line: typer.echo(line, err=True),
+        log=print_note,
     )
     print(page)

@@ -7,6 +7,7 @@ import typer
 
 from foveal.cli.app import train_app
 from foveal.cli.options import Out, Seed
+from foveal.cli.output import print_note
 from foveal.errors import InputError, require_extra
 
 
@@ -49,5 +50,5 @@ def train_parser(
     trees = shipped_treebanks(data) if data else read_treebanks(treebanks or [], support or [], dev)
     settings = Settings(epochs=epochs or Settings.epochs, seed=seed)
     english = english_words or data is not None
-    recipe.train_parser(trees, out, settings, english, lambda line: typer.echo(line, err=True))
+    recipe.train_parser(trees, out, settings, english, print_note)
     print(out)

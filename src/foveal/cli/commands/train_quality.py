@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from foveal.cli.app import train_app
-from foveal.cli.commands.rate import Areas
 from foveal.cli.inputs import Encoding
-from foveal.cli.options import Data, Out, Seed
+from foveal.cli.options import Areas, Data, Out, Seed
+from foveal.cli.output import print_note
 from foveal.errors import require_extra
 
 TEXTS = typer.Option(
@@ -83,6 +83,4 @@ def train_rater(
     from foveal.training.quality.lab import check_new_folder
 
     check_new_folder(output)
-    recipe.train_rater(
-        data, word_lists, output, cache, seed, lambda line: typer.echo(line, err=True)
-    )
+    recipe.train_rater(data, word_lists, output, cache, seed, print_note)

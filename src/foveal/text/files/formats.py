@@ -22,6 +22,7 @@ BINARY_FORMATS = {"docx", "pdf"}
 # Documents with no reader. A folder's search finds them too, so that they are refused by name
 # and never passed over in silence.
 _UNREADABLE = {".doc", ".odt", ".rtf", ".pages", ".epub", ".tex", ".adoc", ".asciidoc"}
+_TABLES = {".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx"}
 _PAGE_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html)", re.IGNORECASE)
 
 
@@ -37,6 +38,8 @@ def format_of(name: str, data: bytes) -> str:
     suffix = ".rtf" if data.startswith(b"{\\rtf") else PurePath(name).suffix.lower()
     if suffix in _UNREADABLE:
         raise InputError(f"foveal cannot read {suffix} files; save it as .docx, .html or .txt")
+    if suffix in _TABLES:
+        raise InputError("is a table, not a document; foveal batch scores one row by row")
     if data.startswith(b"%PDF-"):
         return "pdf"
     if suffix in _READERS:
