@@ -51,10 +51,16 @@ def test_words(text, expected):
         ["i like dogs.", "they are nice.", "why?", "because they play"],
         ["It rose by .5 in a day.", "It fell in 1990.", "20 more fell later."],
         ["He left .", "She stayed ."],
+        ["i. Open it.", "ii. Close it.", "b. Rest."],
     ],
 )
 def test_sentences(expected):
     assert sentences(" ".join(expected)) == expected
+
+
+def test_a_learners_full_stops_and_emoji_end_sentences():
+    assert sentences("It is Max.i love it.it is fat.") == ["It is Max.", "i love it.", "it is fat."]
+    assert sentences("I am ten 😀 We go 🚗 home") == ["I am ten", "We go 🚗 home"]
 
 
 def test_abbreviations_keep_their_words():
@@ -79,6 +85,17 @@ def test_hard_wrapping_changes_nothing(width, end):
     ]
 
 
+@pytest.mark.parametrize("width", [40, 56, 72])
+def test_double_spacing_changes_no_sentence(width):
+    wrapped = "\n".join(textwrap.fill(p, width) for p in PARAGRAPHS)
+    assert segment(wrapped.replace("\n", "\n\n")).bounds == segment(wrapped).bounds
+
+
+def test_items_after_blank_lines_stay_apart():
+    items = ["a warm coat for the evening", "dry socks", "a map"]
+    assert sentences("\n\n".join(["It is cold up there. Bring these:", *items]))[2:] == items
+
+
 def test_paragraphs_one_to_a_line_stay_paragraphs():
     assert paragraphs("A harbour\n" + "\n".join(PARAGRAPHS)) == [0, 1, 1, 1, 2, 2]
     assert paragraphs("The Big Dog\nSam has a dog.\nIt is big.") == [0, 1, 2]
@@ -93,6 +110,8 @@ def test_wrapped_paragraphs_without_blank_lines():
     [
         ["Bring these:", "- a warm coat for the evening", "- two pairs of dry socks"],
         ["1. Open the box", "2. Take out the lamp"],
+        ["i. Open it", "ii. Close it"],
+        ["What do cows eat?", "a) grass", "b) fish"],
         ["apples", "brown bread", "milk"],
         ["Improved the billing system for Europe", "Managed a team of seven in Lisbon"],
     ],

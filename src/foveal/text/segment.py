@@ -7,7 +7,8 @@ from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from foveal.errors import InputError
-from foveal.text.lines import LINE_BREAK, paragraph_starts
+from foveal.text.lines import ITEM_NUMBER, LINE_BREAK, paragraph_starts
+from foveal.text.memo import Memo
 from foveal.text.normalize import APOSTROPHES, HYPHENS, INVISIBLE
 
 MAX_CHARACTERS = 10_000_000
@@ -16,22 +17,27 @@ MAX_CHARACTERS = 10_000_000
 _RUN = rf"[^\W_]++(?:[\u0300-\u036f{INVISIBLE}]++[^\W_]*+)*"
 _JOINT = (
     rf"[{HYPHENS}{APOSTROPHES}/@&]|_++"
-    r"|\.(?![A-Z][a-z]|I\b)"  # app.toml is one word; "ended.Then" lost a space
+    # app.toml is one word; "ended.Then" and "Max.i love" lost a space.
+    r"|\.(?![A-Z][a-z]|I\b|(?:i|it|he|she|we|they|the|then|but|and|my) )"
     r"|(?<=\d)[,:](?=\d)"
     rf"|[{HYPHENS}\u00ad][ \t]*+(?:\r\n?|\n)[ \t]*+"  # a word broken at the end of a line
     r"|(?<=\u00ad)(?:\r\n?|\n)"
 )
 _WORD = re.compile(
-    r"([A-Za-z]++(?= |[,.] )"  # the commonest kind first, for speed alone
+    r"([A-Za-z]++(?= )|[A-Za-z]++(?=[,.]\s)"  # the commonest kinds first, for speed alone
     r"|(?:[A-Za-z]\.){2,6}(?!\w)"
     r"""|https?://[^\s<>"“”]{0,2000}[\w/]"""
     rf"|{_RUN}(?:(?:{_JOINT}){_RUN})*)"
+    r"([\W_]*+)"  # its gap
 )
-_PLAIN_GAPS = frozenset([" ", ", "])
+_INITIALS = re.compile(r"\.[A-Za-z]\.")
 _FULL_STOPS = frozenset([".", ". ", ".\n", ".\n\n"])
 
 _CLOSERS = "\"'”’»)]*_"
 _STOP = re.compile(rf"[.!?…。]++(?: \.(?!\S))*[{re.escape(_CLOSERS)}]*+")
+_EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
+_PICTURE = "🙂"  # stands for any emoji, which in chat can take the place of a full stop
+_ITEM_NUMBER = re.compile(ITEM_NUMBER)
 _UNBROKEN = re.compile(r"\S*")
 
 # Never the end of a sentence; then the end of one only before a likely opener.
@@ -119,50 +125,72 @@ def segment(text: str) -> Segments:
             f"the text has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}; split it"
         )
     parts = _WORD.split(text)
-    tokens, gaps = parts[1::2], parts[2::2]
+    lead, tokens, gaps = parts[0], parts[1::3], parts[2::3]
     if not tokens:
-        return Segments(text, text, [], [], [0], set())
+        return Segments(text, lead, [], [], [0], set())
 
     # All three hold the index of the word that follows. Most gaps need no closer look.
-    marked = [n for n, gap in enumerate(gaps, 1) if gap not in _PLAIN_GAPS]
-    if ". " in text and "." in "".join(tokens):
-        marked = sorted({*marked, *(n for n, word in enumerate(tokens, 1) if word[-1] == ".")})
+    marked = [n for n, gap in enumerate(gaps[:-1], 1) if gap != " " and gap != ", "]
+    if _INITIALS.search(text):
+        dotted = (n for n, word in enumerate(tokens[:-1], 1) if word[-1] == ".")
+        marked = sorted({*marked, *dotted})
     stops: set[int] = set()
     line_starts: list[int] = []
     for index in marked:
-        if index == len(tokens):
-            break
-        gap = gaps[index - 1]
-        if not gap.isprintable() and LINE_BREAK.search(gap):
+        word, gap = tokens[index - 1], gaps[index - 1]
+        breaks_line, stop = _read_gap(gap)
+        if breaks_line:
             line_starts.append(index)
-        opens = index == 1 or index - 1 in stops or index - 1 in line_starts[-2:]
-        if _ends_sentence(tokens[index - 1], gap, tokens[index], opens):
-            stops.add(index)
+        if (stop is None or stop.mark == _PICTURE) and word[-1] == ".":
+            _, stop = _read_gap("." + gap)
+        if stop:
+            opens = index == 1 or index - 1 in stops or index - 1 in line_starts[-2:]
+            if _ends_sentence(word, stop, tokens[index], opens):
+                stops.add(index)
     paragraphs = paragraph_starts(parts, line_starts, stops) if line_starts else set()
     bounds = [0, *sorted(stops | paragraphs), len(tokens)]
-    return Segments(text, parts[0], tokens, gaps, bounds, paragraphs)
+    return Segments(text, lead, tokens, gaps, bounds, paragraphs)
 
 
-def _ends_sentence(word: str, gap: str, following: str, word_opens: bool) -> bool:
-    """Whether the punctuation in `gap`, between `word` and `following`, ends a sentence."""
-    key = word.lower()
-    dotted = key.endswith(".")
-    stop = _STOP.search("." + gap if dotted and not _STOP.search(gap) else gap)
-    if stop is None or stop.string[stop.end() :].lstrip().startswith((",", ";", ":")):
-        return False
-    mark = stop.group()
-    if stop.end() == len(stop.string) and not following[0].isupper():
+class _Stop(NamedTuple):
+    """Punctuation that may end a sentence."""
+
+    mark: str
+    touches_word: bool
+    touches_next: bool
+
+
+def _gap(gap: str) -> tuple[bool, _Stop | None]:
+    """Whether `gap` breaks the line, and its stop."""
+    breaks_line = bool(LINE_BREAK.search(gap))
+    stop = _STOP.search(gap)
+    if stop is None and _EMOJI.search(gap):
+        return breaks_line, _Stop(_PICTURE, False, False)
+    if stop is None or gap[stop.end() :].lstrip().startswith((",", ";", ":")):
+        return breaks_line, None
+    return breaks_line, _Stop(stop.group(), stop.start() == 0, stop.end() == len(gap))
+
+
+_read_gap = Memo(_gap).__getitem__
+
+
+def _ends_sentence(word: str, stop: _Stop, following: str, word_opens: bool) -> bool:
+    """Whether `stop`, between `word` and `following`, ends a sentence."""
+    if stop.mark == _PICTURE:
+        return following[0].isupper() and following.lower() in _OPENERS
+    if stop.touches_next and not (following[0].isupper() or following in _OPENERS):
         return False  # as in " .5" or " .com"
-    if mark != ".":
+    if stop.mark != ".":
         # '"Stop!" she said' and "well... maybe" go on; a learner's "why? because" does not.
-        return not following[0].islower() or mark[-1] in "?!"
-    if stop.start() > 0:
+        return not following[0].islower() or stop.mark[-1] in "?!"
+    if not stop.touches_word:
         return True
+    key = word.lower()
     if key in _LEADING or (key in _BEFORE_NUMBER and following[0].isdigit()):
         return False
-    if word_opens and key.isdigit() and len(key) <= 2:
+    if word_opens and _ITEM_NUMBER.fullmatch(word):
         return False  # the number of a list item
-    if dotted or key in _TRAILING or (len(word) == 1 and word.isupper() and word != "I"):
+    if key[-1] == "." or key in _TRAILING or (len(word) == 1 and word.isupper() and word != "I"):
         return following[0].isupper() and following.lower() in _OPENERS
     return True
 
