@@ -42,6 +42,24 @@ def test_other_manifests_are_refused(folder, change, message):
         foveal.score("Owls hunt mice.", folder)
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"cefr_line": None},
+        {"difficulty_line": [1, float("nan")]},
+        {"grade_curve": [[2, 1], [1, 2]]},
+        {"error_terms": []},
+        {"rewrite_error": 0},
+    ],
+)
+def test_scales_that_could_give_no_score_are_refused(folder, change):
+    manifest = json.loads((folder / "manifest.json").read_text())
+    manifest["scales"] |= change
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    with pytest.raises(foveal.InputError, match="damaged"):
+        Scorer(folder)
+
+
 def test_an_unknown_model_names_the_choices():
     with pytest.raises(foveal.InputError, match="'default' or 'fast'"):
         foveal.score("Owls hunt mice.", "quick")

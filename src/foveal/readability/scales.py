@@ -4,6 +4,7 @@ import math
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -78,6 +79,19 @@ class Scales:
     error_terms: list[float]  # the variance of difficulty's error is a + b / (words + c)
     rewrite_error: float  # the share of that error left between two versions of a text
 
+    def check(self) -> None:
+        """Raise an error if these scales, read from a file, could give no score."""
+        lists = [(self.difficulty_line, 2), (self.cefr_line, 2), (self.passage_mix, 2)]
+        curves = [self.grade_curve, self.sentence_curve, self.passage_curve]
+        lists += [(side, len(inputs)) for inputs, outputs in curves for side in (inputs, outputs)]
+        for numbers, count in [*lists, (self.error_terms, 3)]:
+            if not (len(numbers) == count >= 2 and all(map(math.isfinite, numbers))):
+                raise ValueError(f"a scale holds {numbers}")
+        if any(a >= b for inputs, _ in curves for a, b in pairwise(inputs)):
+            raise ValueError("a curve does not rise")
+        if min(self.error_terms) <= 0 or not 0 < self.rewrite_error <= 1:
+            raise ValueError("an error is out of range")
+
     def difficulty(self, evidence: Evidence | Prediction) -> float:
         """The difficulty channel is trained on means over passages, and is erratic on a few words.
 
@@ -122,4 +136,7 @@ class Scales:
         """
         error = math.hypot(*map(self.error, words))
         rewrite = min(max((shared - 0.15) / 0.35, 0), 1)
-        return NormalDist().cdf(lead / (error * self.rewrite_error**rewrite))
+        # Student's t with two degrees of freedom, stretched to match the normal near the middle.
+        # Large leads are wrong far more often than the normal allows.
+        t = 1.25 * lead / (error * self.rewrite_error**rewrite)
+        return float(0.5 + t / (2 * math.sqrt(2 + t * t)))

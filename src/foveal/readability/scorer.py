@@ -50,6 +50,7 @@ class Scorer:
         manifest = read_manifest(folder, KIND, FORMAT_VERSION)
         with reading_model(folder):
             self.scales = Scales(**manifest["scales"])
+            self.scales.check()
         self._predictor = Predictor(folder, threads, device)
         self._cache: OrderedDict[Wording, Prediction] = OrderedDict()
         self._cache_sentences = cache_sentences
