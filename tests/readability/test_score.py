@@ -166,6 +166,11 @@ def test_slow_words_have_reasons(score):
     assert document.hardest_sentences(1)[0].text.startswith("Nevertheless")
 
 
+def test_unknown_words_and_measures_are_not_called_late_learned(score):
+    reasons = {word.text: word.reasons for word in score("I took 300ml of it to skoowl.").words}
+    assert (reasons["300ml"], reasons["skoowl"]) == (("number",), ("rare",))
+
+
 def test_score_many_is_lazy(model):
     endless = (f"There are {n} bees." for n in count())
     assert [d.word_count for d in islice(foveal.score_many(endless, model), 2)] == [4, 4]
@@ -198,6 +203,8 @@ def test_compare(model):
     assert foveal.compare(STORY, "", model).first_is_harder is None
     pair = "The committee postponed its deliberations.", "The committee put off its talks."
     assert foveal.compare(*pair, model).first_is_harder > 0.7
+    alike = "The man was bitten by the dog.", "The dog bit the man."
+    assert 0.01 < foveal.compare(*alike, model).first_is_harder < 0.99
 
 
 def test_changes_pair_a_sentence_with_its_rewrite():

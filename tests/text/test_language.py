@@ -6,7 +6,10 @@ from foveal.text.language import why_unscored
 from foveal.text.segment import segment
 
 
-@pytest.mark.parametrize("text", ["", " \n", "***", "12 345 6.7", "🙂 🙂", "| --- | 4 |"])
+@pytest.mark.parametrize(
+    "text",
+    ["", " \n", "***", "12 345 6.7", "🙂 🙂", "| --- | 4 |", "Year 2019 2020 Sales 1,204 1,530"],
+)
 def test_no_prose(text):
     assert why_unscored(segment(text)) == "no prose"
 
@@ -55,6 +58,8 @@ def test_other_languages(text):
         "Pat a fat cat.",
         "Dad has a van.",
         "Ten men met.",
+        "She won in 1998, 2002, 2006 and 2010.",
+        "Born 12 May 1990",
         "Nat is in a van.",
         "Dig, dig, dig!",
         "Men die in war.",

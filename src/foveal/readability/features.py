@@ -6,7 +6,7 @@ result does not depend on the rest of the text, and can be cached.
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from struct import Struct
@@ -27,20 +27,23 @@ _WORD_PIECES = 6
 _GAP_PIECES = 2
 _WORD_LETTERS = 100
 
+_RUNS = re.compile(r"[^\W_]+|\S")  # as BERT splits words
 _MARKS = re.compile(r"""\.(?: ?\.)+|-+|[.,;:!?"'()\[\]—%$£€&]""")
 _SAME_MARK = {"'": '"', "[": "(", "]": ")"}
+_LONG_PAUSES = frozenset(";:—()")
 _KINDS_OF_MARK = '.,;:!?"()—…%$£€&'
 
 # The columns of `Featurizer.rows`: first the word's, then its gap's, then those of its place.
-_LEXICAL, _CAPITAL, SYLLABLES, PIECES = slice(0, 12), 11, 12, slice(13, 19)
+PIECES, SYLLABLES, _LEXICAL, _CAPITAL = slice(0, 6), 6, slice(7, 19), 18
 _PAUSES, _MARK_PIECES, _HAS_MARK = slice(19, 21), slice(21, 23), slice(23, 39)
 _PLACE, _MAY_BE_NAME = slice(39, 44), 44
 COLUMNS = 45
 FIRST, LAST = 39, 40  # 1 at the first and at the last word of a window
 MEASURED = np.r_[_LEXICAL, _PAUSES, _HAS_MARK, _PLACE]  # the columns that are not ids or counts
 
-_WORD_ROW = Struct(f"{PIECES.stop}f")
-_GAP_ROW = Struct(f"{_PLACE.start - PIECES.stop}f")
+_WORD_ROW = Struct(f"{_LEXICAL.stop}f")
+_GAP_ROW = Struct(f"{_PLACE.start - _PAUSES.start}f")
+_ONE = Struct("f").pack(1)
 _NO_PIECES = [-1] * _WORD_PIECES
 
 
@@ -126,28 +129,42 @@ _PLACES = {
 class Featurizer:
     """Makes the inputs of the networks: `rows` for those that read words, `Inputs` for tokens."""
 
-    def __init__(self, tokenizer: Tokenizer, lexicon: Lexicon) -> None:
+    def __init__(
+        self, tokenizer: Tokenizer, lexicon: Lexicon, table: Mapping[str, bytes] = {}
+    ) -> None:
+        """`table` holds `describe` of common words, to save working them out."""
         self.lexicon = lexicon
         self._tokenizer = tokenizer
         self._split = tokenizer.model.tokenize
         self._start, self._end = tokenizer.encode("").ids
-        self._words = Memo(self._describe_word)
+        self._table = table
+        self._words = Memo(self._describe_word, table)
         self._gaps = Memo(self._describe_gap)
 
-    def _pieces(self, text: str) -> list[int]:
-        """The piece ids of `text`, followed by enough -1s to fill any row."""
-        text = text[:_WORD_LETTERS]
-        if text.isascii() and text.isalpha():  # nothing to normalise, so skip those stages
-            return [piece.id for piece in self._split(text)] + _NO_PIECES
-        return self._tokenizer.encode(text, add_special_tokens=False).ids + _NO_PIECES
+    def _pieces(self, parts: list[str]) -> list[int]:
+        """The piece ids of plain words and marks, followed by enough -1s to fill any row."""
+        return [piece.id for part in parts for piece in self._split(part)] + _NO_PIECES
 
     def _describe_word(self, word: str) -> bytes:
         spelling = self.lexicon.spelling(word)
+        row = self._table.get(spelling) or self.describe(spelling)
+        return row[: -len(_ONE)] + _ONE if word[0].isupper() else row
+
+    def describe(self, spelling: str) -> bytes:
+        """The first columns of a word that has no capital, as float32."""
         zipf, letters, syllables, age, concreteness, level = self.lexicon.facts_of(spelling)
         letters = min(letters, 20)
-        pieces = self._pieces(spelling)
-        # Centred and scaled to about unit variance over running text.
+        text = spelling[:_WORD_LETTERS]
+        if text.isascii() and text.isprintable():  # nothing to normalise, so skip those stages
+            pieces = self._pieces([text] if text.isalnum() else _RUNS.findall(text))
+        else:
+            pieces = self._tokenizer.encode(text, add_special_tokens=False).ids + _NO_PIECES
         return _WORD_ROW.pack(
+            # The tokenizer drops a few letters that it takes for accents; a word needs one piece.
+            max(pieces[0], 0),
+            *pieces[1:_WORD_PIECES],
+            syllables,
+            # Centred and scaled to about unit variance over running text.
             (zipf - 5.5) / 1.5,
             (letters - 4.5) / 2.5,
             (math.log1p(letters) - 1.6) / 0.45,
@@ -159,20 +176,16 @@ class Featurizer:
             not spelling.isalpha() and any(map(str.isdigit, spelling)),
             "-" in spelling,
             "'" in spelling,
-            word[0].isupper(),
-            syllables,
-            # The tokenizer drops a few letters that it takes for accents; a word needs one piece.
-            max(pieces[0], 0),
-            *pieces[1:_WORD_PIECES],
+            0,
         )
 
     def _describe_gap(self, gap: str) -> bytes:
         marks = _marks(gap)
         return _GAP_ROW.pack(
             "," in marks,
-            any(mark in ";:—()" for mark in marks),
-            *self._pieces(" ".join(marks))[:_GAP_PIECES],
-            *(mark in marks for mark in _KINDS_OF_MARK),
+            not _LONG_PAUSES.isdisjoint(marks),
+            *self._pieces(marks)[:_GAP_PIECES],
+            *map(marks.__contains__, _KINDS_OF_MARK),
         )
 
     def rows(self, parts: Sequence[Wording]) -> np.ndarray:
@@ -223,7 +236,7 @@ def _in_context(rows: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.nda
     table = np.zeros((len(rows) + 1, FEATURES), np.float32)
     features = table[:-1]
     features[:, :19] = rows[:, np.r_[_LEXICAL, _PAUSES, _PLACE]]
-    features[1:, 19:21], features[:-1, 21:23] = rows[:-1, :2], rows[1:, :2]
+    features[1:, 19:21], features[:-1, 21:23] = features[:-1, :2], features[1:, :2]
     features[1:, 23] = rows[:-1, _PAUSES].max(1)
     features[first, 19:21] = features[last, 21:23] = features[first, 23] = 0
     return table

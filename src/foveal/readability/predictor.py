@@ -19,6 +19,7 @@ from foveal.readability.features import (
 )
 from foveal.readability.outputs import CHANNELS, LEVELS, NATIVE, RAW_TOTALS, gaze_measures, total_ms
 from foveal.readability.session import NETWORK_FILE, TOKENIZER_FILE, batches, open_session
+from foveal.readability.word_table import read_word_table
 from foveal.text.lexicon import load_lexicon
 
 ROWS_INPUT = "rows"  # the one input of a network that reads words; the others read tokens
@@ -56,7 +57,7 @@ class Predictor:
     def __init__(self, folder: Path, threads: int | None = None, device: str = "cpu") -> None:
         with reading_model(folder):
             tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
-            self.featurize = Featurizer(tokenizer, load_lexicon(folder))
+            self.featurize = Featurizer(tokenizer, load_lexicon(folder), read_word_table(folder))
             self._session = open_session(folder / NETWORK_FILE, threads, device)
         self._reads_words = self._session.get_inputs()[0].name == ROWS_INPUT
 

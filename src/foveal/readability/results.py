@@ -65,12 +65,13 @@ class Word(NamedTuple):
     @property
     def reasons(self) -> tuple[str, ...]:
         """Which of "rare", "long" and "late-learned" hold; or "number"."""
-        if not any(map(str.isalpha, self.text)):
+        if self.text[0].isdigit() or not any(map(str.isalpha, self.text)):
             return ("number",)
         holds = {
             "rare": self.facts.zipf < _RARE_ZIPF,
             "long": self.facts.letters >= _LONG_LETTERS,
-            "late-learned": self.facts.age_of_acquisition >= _LATE_YEARS,
+            # Of a name or a misspelling that the lexicon lacks, only a guess could be given.
+            "late-learned": self.facts.age_of_acquisition >= _LATE_YEARS and self.facts.zipf > 1,
         }
         return tuple(reason for reason, true in holds.items() if true)
 

@@ -1,6 +1,7 @@
 """Decides whether a text is English prose, to which English norms apply."""
 
 import re
+from functools import cache
 
 from foveal.text.letters import foreign_lead
 from foveal.text.lexicon import load_lexicon
@@ -13,6 +14,7 @@ NOT_ENGLISH = "not English"
 _SAMPLE_WORDS = 400
 _SAMPLE_LETTERS = 5000
 _GLANCE_WORDS = 12
+_TABLE_NUMBERS = 4  # this many, and twice as many as words, make a table of figures
 _NATIVE_MARGIN = 0.3  # English words are borrowed everywhere, but are rarer there by this much
 _FOREIGN_MARGIN = -0.8
 _EVERYDAY_ZIPF = 3.5
@@ -40,18 +42,25 @@ def _kind(word: str) -> str:
 _kind_of = Memo(_kind).__getitem__
 
 
+@cache
+def _plain_english() -> frozenset[str]:
+    """The commoner words of the kind `_ENGLISH`, in lower case."""
+    return frozenset(load_lexicon().common_words(_EVERYDAY_ZIPF, _NATIVE_MARGIN))
+
+
 def why_unscored(segments: Segments) -> str | None:
     """None for English prose, else "no prose" or "not English".
 
     Word frequencies settle most texts, short ones included. Where most words are unknown, as in
     a list of drugs or a language that the lexicon has not met, their letters decide.
     """
-    glance = "".join(map(_kind_of, _spread(segments.tokens, _GLANCE_WORDS)))
-    if 2 * glance.lower().count(_ENGLISH) > len(glance):
+    glance = _spread(segments.tokens, _GLANCE_WORDS)
+    english = sum(map(_plain_english().__contains__, glance))
+    if 3 * english > len(glance) and 2 * english > sum(map(str.islower, glance)):
         return None
-    words = _with_letters(_spread(segments.tokens, _SAMPLE_WORDS))
-    words = words or _spread(_with_letters(segments.tokens), _SAMPLE_WORDS)
-    if not words:
+    tokens = _spread(segments.tokens, _SAMPLE_WORDS)
+    words = [word for word in tokens if _kind_of(word) != _NUMBER]
+    if not words or len(tokens) - len(words) >= max(2 * len(words), _TABLE_NUMBERS):
         return NO_PROSE
     if not (sample := "".join(words)[:_SAMPLE_LETTERS]).isascii():
         letters = "".join(filter(str.isalpha, sample))
@@ -88,7 +97,3 @@ def _is_english(words: list[str]) -> bool:
 def _spread(words: list[str], about: int) -> list[str]:
     """Words from all through a text. An odd stride cannot fall in step with two columns."""
     return words[:: len(words) // about | 1]
-
-
-def _with_letters(words: list[str]) -> list[str]:
-    return [word for word in words if _kind_of(word) != _NUMBER]

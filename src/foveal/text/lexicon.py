@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from itertools import compress
 from operator import truediv
 from pathlib import Path
 from typing import NamedTuple
@@ -103,6 +104,13 @@ class Lexicon:
         parts = [] if key.isalpha() else [part for part in _PARTS.findall(key) if self._row(part)]
         known = filter(None, map(self.frequencies, parts))
         return max(known, key=lambda zipfs: zipfs[0] - zipfs[1], default=None)
+
+    def common_words(self, least_zipf: float, least_margin: float = -9) -> list[str]:
+        """The words that are this common, and by this much commoner than in other languages."""
+        steps = np.frombuffer(self._table, np.uint8).reshape(-1, _ROW_BYTES)
+        here, elsewhere = steps[:, 0] / _ZIPF_STEPS, steps[:, -1] / _ZIPF_STEPS
+        chosen = (here >= least_zipf) & (here - elsewhere >= least_margin)
+        return list(compress(self._rows, chosen.tolist()))
 
     def _row(self, key: str) -> bytes:
         """The word's `COLUMN_STEPS`, or nothing."""
