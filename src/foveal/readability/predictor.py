@@ -59,13 +59,14 @@ class Predictor:
             tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
             self.featurize = Featurizer(tokenizer, load_lexicon(folder), read_word_table(folder))
             self._session = open_session(folder / NETWORK_FILE, threads, device)
+        self._device = device
         self._reads_words = self._session.get_inputs()[0].name == ROWS_INPUT
 
     def channels(self, inputs: Inputs) -> np.ndarray:
         """The output of a network that reads tokens, as [tokens, CHANNELS]."""
         outputs = np.empty((len(inputs.pieces), CHANNELS), np.float32)
         for run in inputs.runs():
-            for tokens in batches(run):
+            for tokens in batches(run, self._device):
                 features = inputs.features.take(inputs.token_words[tokens], axis=0)
                 feed = {"pieces": inputs.pieces[tokens], "features": features}
                 outputs[tokens] = self._session.run(None, feed)[0]

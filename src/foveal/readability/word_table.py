@@ -17,7 +17,7 @@ def write_word_table(folder: Path, featurize: Featurizer) -> None:
     lexicon = featurize.lexicon
     words = [word for word in lexicon.common_words(_LEAST_ZIPF) if lexicon.spelling(word) == word]
     rows = np.frombuffer(b"".join(map(featurize.describe, words)), np.float32)
-    tensors = {
+    tensors: dict[str, np.ndarray] = {
         "words": np.frombuffer("\n".join(words).encode(), np.uint8),
         "columns": rows.reshape(len(words), -1).T.copy(),  # by column, which compresses better
     }
