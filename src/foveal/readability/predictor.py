@@ -24,8 +24,9 @@ from foveal.text.lexicon import load_lexicon
 
 ROWS_INPUT = "rows"  # the one input of a network that reads words; the others read tokens
 
-_WORDS_AT_ONCE = 1_000  # keeps a layer's activations in the CPU's cache
-_WORDS_TO_SORT = 40_000  # enough to fill batches of each length, for a network that reads tokens
+# How many words to take at once: for a network that reads words, few enough to stay in the CPU's
+# cache, and for one that reads tokens, enough to fill a batch of each sentence length.
+_GROUP_WORDS = {True: 1_000, False: 20_000}
 
 
 class Prediction(NamedTuple):
@@ -61,6 +62,7 @@ class Predictor:
             self._session = open_session(folder / NETWORK_FILE, threads, device)
         self._device = device
         self._reads_words = self._session.get_inputs()[0].name == ROWS_INPUT
+        self.group_words = _GROUP_WORDS[self._reads_words]
 
     def channels(self, inputs: Inputs) -> np.ndarray:
         """The output of a network that reads tokens, as [tokens, CHANNELS]."""
@@ -91,7 +93,7 @@ class Predictor:
         channels = np.empty((bounds[-1], CHANNELS), np.float32)
         summed = np.empty((bounds[-1], 5))
         start = 0
-        for parts in _groups(sentences, _WORDS_AT_ONCE if self._reads_words else _WORDS_TO_SORT):
+        for parts in _groups(sentences, 2 * self.group_words):
             rows, outputs = self._by_word(parts)
             own = slice(start, start := start + len(rows))
             channels[own], summed[own, 2] = outputs, rows[:, SYLLABLES]

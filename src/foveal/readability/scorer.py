@@ -21,8 +21,6 @@ FORMAT_VERSION = 1
 
 Model = str | PathLike[str]
 
-# Enough to fill batches of each sentence length, and little enough to keep memory flat.
-_GROUP_WORDS = 20_000
 _GROUP_TEXTS = 1_000
 
 
@@ -64,9 +62,8 @@ class Scorer:
         """A document for each text, lazily and in order. Each equals what `score` gives."""
         if isinstance(texts, str):
             raise TypeError("score_many takes several texts; for one, use score")
-        return (
-            document for group in segmented_groups(texts) for document in self._score_group(group)
-        )
+        groups = segmented_groups(texts, self._predictor.group_words)
+        return (document for group in groups for document in self._score_group(group))
 
     def _score_group(self, group: list[Segments]) -> Iterator[Document]:
         reasons = [why_unscored(segments) for segments in group]
@@ -104,35 +101,40 @@ class Scorer:
         evidence = pool(sentences, predictions)
         difficulty = self.scales.difficulty(evidence)
         low, grade, high = self.scales.grades(difficulty, evidence.words)
-        cefr_value = round(self.scales.text_cefr(evidence), 2)
+        cefr_value = _rounded(self.scales.text_cefr(evidence), 100)
         _, _, words, syllables, native_ms, learner_ms, _ = zip(*predictions, strict=True)
         counts = sum(words), len(sentences), sum(syllables)
         return Document(
             segments.text,
-            difficulty=round(difficulty, 3),
-            grade=round(grade, 1),
-            grade_interval=(round(low, 1), round(high, 1)),
+            difficulty=_rounded(difficulty, 1000),
+            grade=_rounded(grade, 10),
+            grade_interval=(_rounded(low, 10), _rounded(high, 10)),
             cefr=cefr_level(cefr_value),
             cefr_value=cefr_value,
-            native_seconds=round(reading_seconds(sum(native_ms)), 2),
-            learner_seconds=round(reading_seconds(sum(learner_ms)), 2),
-            flesch_kincaid_grade=round(flesch_kincaid_grade(*counts), 2),
-            flesch_reading_ease=round(flesch_reading_ease(*counts), 2),
+            native_seconds=_rounded(reading_seconds(sum(native_ms)), 100),
+            learner_seconds=_rounded(reading_seconds(sum(learner_ms)), 100),
+            flesch_kincaid_grade=_rounded(flesch_kincaid_grade(*counts), 100),
+            flesch_reading_ease=_rounded(flesch_reading_ease(*counts), 100),
             word_count=counts[0],
             sentence_count=len(sentences),
             _details=Details(segments, predictions, self.scales, self._predictor.featurize.lexicon),
         )
 
 
-def segmented_groups(texts: Iterable[str]) -> Iterator[list[Segments]]:
-    """Segmented texts, a batch at a time. The texts before a bad one still come out."""
+def _rounded(value: float, steps: int) -> float:
+    """To the nearest 1/`steps`, in a quarter of the time of `round` with digits."""
+    return round(value * steps) / steps
+
+
+def segmented_groups(texts: Iterable[str], size: int = 20_000) -> Iterator[list[Segments]]:
+    """Segmented texts, about `size` words at a time. The texts before a bad one still come out."""
     group: list[Segments] = []
     words = 0
     try:
         for text in texts:
             group.append(segment(text))
             words += len(group[-1].tokens)
-            if words >= _GROUP_WORDS or len(group) == _GROUP_TEXTS:
+            if words >= size or len(group) == _GROUP_TEXTS:
                 yield group
                 group, words = [], 0
     except Exception:

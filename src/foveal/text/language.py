@@ -43,9 +43,9 @@ _kind_of = Memo(_kind).__getitem__
 
 
 @cache
-def _plain_english() -> frozenset[str]:
-    """The commoner words of the kind `_ENGLISH`, in lower case."""
-    return frozenset(load_lexicon().common_words(_EVERYDAY_ZIPF, _NATIVE_MARGIN))
+def _everyday_words() -> frozenset[str]:
+    """The commoner words that are English or shared, in lower case."""
+    return frozenset(load_lexicon().common_words(_EVERYDAY_ZIPF, _FOREIGN_MARGIN))
 
 
 def why_unscored(segments: Segments) -> str | None:
@@ -55,8 +55,8 @@ def why_unscored(segments: Segments) -> str | None:
     a list of drugs or a language that the lexicon has not met, their letters decide.
     """
     glance = _spread(segments.tokens, _GLANCE_WORDS)
-    english = sum(map(_plain_english().__contains__, glance))
-    if 3 * english > len(glance) and 2 * english > sum(map(str.islower, glance)):
+    everyday = sum(map(_everyday_words().__contains__, glance))
+    if 3 * everyday > max(len(glance), 2 * sum(map(str.islower, glance))):
         return None
     tokens = _spread(segments.tokens, _SAMPLE_WORDS)
     words = [word for word in tokens if _kind_of(word) != _NUMBER]

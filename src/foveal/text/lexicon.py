@@ -105,11 +105,11 @@ class Lexicon:
         known = filter(None, map(self.frequencies, parts))
         return max(known, key=lambda zipfs: zipfs[0] - zipfs[1], default=None)
 
-    def common_words(self, least_zipf: float, least_margin: float = -9) -> list[str]:
-        """The words that are this common, and by this much commoner than in other languages."""
+    def common_words(self, least_zipf: float, margin: float = -9) -> list[str]:
+        """The words that are this common, and more than `margin` above other languages."""
         steps = np.frombuffer(self._table, np.uint8).reshape(-1, _ROW_BYTES)
         here, elsewhere = steps[:, 0] / _ZIPF_STEPS, steps[:, -1] / _ZIPF_STEPS
-        chosen = (here >= least_zipf) & (here - elsewhere >= least_margin)
+        chosen = (here >= least_zipf) & (here - elsewhere > margin)
         return list(compress(self._rows, chosen.tolist()))
 
     def _row(self, key: str) -> bytes:
