@@ -17,7 +17,8 @@ from foveal.readability.scorer import Scorer
 from foveal.training.corpora.gaze import GazePassage
 from foveal.training.readability.data import Corpora, hold_out, load_corpora
 from foveal.training.readability.evaluation import evaluate, markdown_table
-from foveal.training.readability.pipeline import Settings, train_default
+from foveal.training.readability.pipeline import train_default
+from foveal.training.readability.settings import Settings
 
 HELD_OUT = ("childrens_books", "cambridge_exams", "onestopenglish", "readme_pp")
 RESAMPLES = 1000

@@ -75,7 +75,7 @@ def fit(
 def _save(
     path: Path, run: str, step: int, model: nn.Module, optimizer: torch.optim.Optimizer
 ) -> None:
-    tensors = {f"model/{name}": value for name, value in model.state_dict().items()}
+    tensors = {f"model/{name}": value.detach() for name, value in model.named_parameters()}
     for number, state in optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer/{number}/{name}": value for name, value in state.items()}
     with replacing(path) as draft:
@@ -98,6 +98,6 @@ def _resume(path: Path, run: str, model: nn.Module, optimizer: torch.optim.Optim
             weights[names[0]] = value
         else:
             state.setdefault(int(names[0]), {})[names[1]] = value
-    model.load_state_dict(weights)
+    model.load_state_dict(weights, strict=False)  # tied weights are saved once
     optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
     return int(metadata["step"])

@@ -1,7 +1,7 @@
 """Passages for a teacher to label. None shares a sentence with a dev or test text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -56,22 +56,43 @@ def unlabelled_passages(
             ([_read(path) for path in sorted(folder.glob(pattern))], most)
             for pattern, most in _FROM_NLTK.items()
         ]
-    guarded = Overlap(
-        text
-        for name in corpora.items
-        for item in corpora.split(name, "dev", "test")
-        for text in texts_of(item)
-    )
+    sieve = Sieve(corpora)
     random = np.random.default_rng(seed)
-    chosen = []
+    chosen: list[str] = []
     for texts, most in sources:
         passages = [passage for text in texts for passage in _passages(text)]
-        for n in random.permutation(len(passages))[: None if every else most]:
-            telling = [s for s in passages[n] if s.count(" ") >= _TELLING_WORDS]
-            text = " ".join(passages[n])
-            if not any(map(guarded.matches, telling)) and not why_unscored(segment(text)):
-                chosen.append(text)
+        order = random.permutation(len(passages))[: None if every else most]
+        chosen += sieve(passages[n] for n in order)
     return list(dict.fromkeys(chosen))
+
+
+class Sieve:
+    """Keeps the passages that are English, and share no sentence with a dev or test text."""
+
+    def __init__(self, corpora: Corpora) -> None:
+        self._guarded = Overlap(
+            text
+            for name in corpora.items
+            for item in corpora.split(name, "dev", "test")
+            for text in texts_of(item)
+        )
+
+    def __call__(self, passages: Iterable[list[str]]) -> Iterator[str]:
+        for sentences in passages:
+            telling = [s for s in sentences if s.count(" ") >= _TELLING_WORDS]
+            text = " ".join(sentences)
+            if not any(map(self._guarded.matches, telling)) and not why_unscored(segment(text)):
+                yield text
+
+    def written(self, texts: Iterable[str]) -> list[str]:
+        """The first passage of each generated text, unless it repeats a sentence."""
+        firsts = (next(_passages(text), []) for text in texts)
+        return list(self(first for first in firsts if len(set(first)) == len(first) > 0))
+
+
+def sentences_of(texts: Iterable[str]) -> list[str]:
+    """The distinct sentences of `texts`."""
+    return list({t[span.start : span.end]: None for t in texts for span in segment(t).sentences})
 
 
 def _read(path: Path) -> str:
