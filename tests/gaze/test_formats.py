@@ -129,6 +129,22 @@ def test_a_row_of_totals_is_no_fixation(write, exports):
         gaze.read(write("t.csv", exports["plain.csv"] + "Total,2,230,300,160.5,40,\n"))
 
 
+def test_a_row_of_totals_is_no_word_or_trial_either(write, exports):
+    boxes = "label,x,y,width,height\nIn,0,0,90,50\nsum,90,0,80,50\nTotal,{},0,170,{}\n"
+    assert len(gaze.read_areas(write("a.csv", boxes.format(170, 50)))) == 3
+    with pytest.raises(InputError, match="line 4: 'Total'"):
+        gaze.read_areas(write("b.csv", boxes.format(90, 100)))
+    with pytest.raises(InputError, match="line 5: 'Sum'"):
+        gaze.read(write("g.csv", exports["gazepoint.csv"] + "Sum" + ",1" * 10), screen_px=SCREEN)
+
+
+def test_a_files_spelling_changes_no_id(write, exports):
+    shouted = write("kim/FIXATIONS.CSV", exports["fixations_on_surface_page.csv"])
+    assert gaze.read(shouted, screen_px=SCREEN).trials["reader"].to_list() == ["kim"]
+    decomposed = write("t.tsv", exports["tobii.tsv"].replace("page", "cafe\u0301"))
+    assert gaze.read(decomposed).fixations["trial"][0] == "caf\u00e9"
+
+
 def test_reports_together_alone_and_in_a_folder(write):
     fixations, areas = write("fixations.xls"), write("areas.xls")
     table = gaze.measures(gaze.read(fixations, areas))
@@ -208,6 +224,25 @@ def test_files_of_one_name_are_different_readers_and_copies_count_once(write, ex
     write("copy.csv", exports["plain.csv"].replace("200", "201"))
     with pytest.raises(InputError, match="hold the same reader and trial"):
         gaze.read(root)
+
+
+@pytest.mark.parametrize("unit", ["[MCS norm]", "(MCSnorm)"])
+def test_tobii_fractions_count_from_the_top_left_of_the_image(tmp_path, unit):
+    points = [f"{kind} point {axis} {unit}" for kind in ("Gaze", "Fixation") for axis in "XY"]
+    header = ["Recording timestamp [ms]", "Eye movement type", "Gaze event duration [ms]"]
+    rows = [
+        [*header, "Eye movement type index", *points],
+        ["0", "Fixation", "20", "1", "0,2510", "0,1240", "0,2500", "0,1250"],
+        ["10", "Fixation", "20", "1", "0,2490", "0,1260", "0,2500", "0,1250"],
+        ["20", "Fixation", "10", "2", "", "", "", ""],  # beside the image
+    ]
+    path = tmp_path / "p01.tsv"
+    path.write_text("\n".join(map("\t".join, rows)))
+    recording = gaze.read(path, screen_px=SCREEN)
+    assert recording.fixations.select("x_px", "y_px").rows() == [(250, 100), (None, None)]
+    assert recording.samples.select("x_px", "y_px").row(0) == pytest.approx((251, 99.2))
+    with pytest.raises(InputError, match="fractions of the screen or image"):
+        gaze.read(path)
 
 
 @pytest.mark.parametrize(

@@ -160,3 +160,16 @@ def test_assignment_by_position_equals_data_viewers(shared_data):
     folder = shared_data / "exports/onestop_oracle"
     own, placed = (gaze.read(folder, reassign=again).fixations["area"] for again in (False, True))
     assert own.equals(placed)
+
+
+@pytest.mark.parametrize("duration", [None, -1.0, float("nan"), float("inf"), "long"])
+def test_a_table_in_memory_needs_real_durations(duration):
+    with pytest.raises(InputError, match="duration_ms"):
+        gaze.Recording.from_frames(pl.DataFrame({"duration_ms": [duration], "area": [1]}))
+
+
+def test_a_line_that_no_screen_shows_is_refused_unless_it_wraps():
+    place = {"font": "DejaVu Sans", "size_px": 20, "left_px": 0, "top_px": 0, "line_height_px": 30}
+    assert len(gaze.layout("honeycomb " * 300, width_px=900, **place)) == 300
+    with pytest.raises(InputError, match="over 2,000 characters"):
+        gaze.layout("honeycomb " * 300, **place)

@@ -115,9 +115,9 @@ def _dispersion_spans(
 
 @cache
 def _compiled() -> Any:
-    from numba import njit  # takes longer to import than most files take to read
+    from foveal.compiling import compiled  # Numba takes longer to import than most files to read
 
-    return njit(cache=True)(_dispersion_spans)
+    return compiled()(_dispersion_spans)
 
 
 def detect_fixations(recording: Recording, detector: IVT | IDT | None = None) -> Recording:

@@ -9,8 +9,8 @@ cheapest is kept. Heights are in line spacings, widths in text widths and costs 
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from foveal.compiling import compiled
 from foveal.gaze.assignment import Floats, Ints
 
 _OFFSETS = np.linspace(-0.7, 0.7, 15)
@@ -114,7 +114,7 @@ def _moves(x: Floats, left: Floats, right: Floats, costs: Costs) -> Floats:
     return moves
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _viterbi(
     y: Floats,
     middle: Floats,

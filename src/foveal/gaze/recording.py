@@ -54,15 +54,21 @@ class Recording:
         """
         from foveal.gaze.areas import areas_of_fixations, attach_areas
 
+        if not isinstance(fixations, pl.DataFrame) or not isinstance(areas, pl.DataFrame | None):
+            raise TypeError("from_frames takes Polars tables; convert yours with pl.DataFrame")
         if "duration_ms" not in fixations.columns:
             raise InputError("the fixations have no duration_ms column; add it")
         defaults = {"reader": pl.lit("1"), "trial": pl.lit(1)}
         fixations = fixations.with_columns(
             **{name: value for name, value in defaults.items() if name not in fixations.columns}
         )
-        recording = assemble(fixations)
-        if not (recording.fixations["duration_ms"] >= 0).all(ignore_nulls=False):
-            raise InputError("a fixation's duration_ms is missing or negative; remove that row")
+        try:
+            recording = assemble(fixations)
+        except pl.exceptions.InvalidOperationError as error:
+            raise InputError(f"the fixations hold text in place of a number: {error}") from error
+        durations = recording.fixations["duration_ms"]
+        if not (durations.is_finite() & (durations >= 0)).all(ignore_nulls=False):
+            raise InputError("a duration_ms is missing, negative or infinite; remove that fixation")
         return areas_of_fixations(recording) if areas is None else attach_areas(recording, areas)
 
     def noting(self, *notes: str) -> "Recording":

@@ -10,6 +10,7 @@ from foveal.errors import InputError
 from foveal.gaze.schema import BOX
 
 _MEASURING_SIZE = 2048  # large, so that rounding to whole pixels does not add up along a line
+_LONGEST_LINE = 2_000
 
 
 def layout(
@@ -62,7 +63,16 @@ def _ruler(font: str | Path, size_px: float) -> Callable[[str], float]:
         raise InputError(
             f"{font} is neither an installed font nor a font file; give the path of its .ttf"
         ) from error
-    return lambda string: face.getlength(string) * size_px / _MEASURING_SIZE
+
+    def width(string: str) -> float:
+        if len(string) > _LONGEST_LINE:
+            raise InputError(
+                f"a line has over {_LONGEST_LINE:,} characters, which no screen shows; break the "
+                "lines as they were shown, or give their width"
+            )
+        return face.getlength(string) * size_px / _MEASURING_SIZE
+
+    return width
 
 
 def _lines(text: str, measure: Callable[[str], float], width_px: float | None) -> Iterator[str]:

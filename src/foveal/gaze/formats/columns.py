@@ -22,7 +22,6 @@ _PLACES = [f"{axis}_{unit}" for axis in "xy" for unit in ("px", "fraction")]
 _TEXTS = ["reader", "trial", "eye", "area", "label"]
 TARGETS = (*_TEXTS, *_TIMES, *_PLACES, "pupil", *BOX)
 READER_NAMES = ("reader", "participant_id", "participant", "subject_id", "subject", "subj")
-_SUMMARY = re.compile(r"(grand )?(total|sum|mean|average)s?:?", re.IGNORECASE)
 _EYES = {"l": "left", "r": "right", "both": "average", "binocular": "average"}
 
 
@@ -85,10 +84,6 @@ def ids(table: Table, column: str) -> pl.Series:
 
 def convert_fixations(source: Source, table: Table, found: Mapping[str, str]) -> pl.DataFrame:
     """As `convert`, for rows that are fixations: each must have a duration."""
-    first = table.frame.columns[0]
-    summary = first != found.get("label") and _SUMMARY.fullmatch(str(table.frame[first].last()))
-    if summary and table.frame[first].is_unique().last():
-        table.refuse(table.lines == table.lines[-1], first, "marks no fixation; remove the row")
     frame = convert(source, table, found)
     column = next(found[t] for t in sorted(found) if _quantity(t) in ("duration", "end"))
     bad = ~(frame["duration_ms"] >= 0).fill_null(False)
@@ -114,6 +109,7 @@ def convert_samples(
 
 def presentations(stimulus: pl.Series, reader: pl.Series, *breaks: pl.Series) -> pl.Series:
     """Trial ids for rows in time order: the stimulus, with "#2" for its second showing."""
+    stimulus = stimulus.str.normalize("NFC")
     frame = pl.DataFrame({str(i): key for i, key in enumerate([stimulus, reader, *breaks])})
     showing = pl.struct(pl.all()).rle_id().alias("showing")
     number = pl.col("showing").rank("dense").over("0", "1")

@@ -81,7 +81,7 @@ def read(source: Source) -> Recording:
 def _reader(source: Source) -> str:
     """Player's own file names say nothing, so the recording's folder names the reader."""
     if not re.fullmatch(
-        r"(fixations|gaze(_positions)?)(_on_surface_.*)?\.csv(\.gz)?", source.path.name
+        r"(fixations|gaze(_positions)?)(_on_surface_.*)?\.csv(\.gz)?", source.path.name.lower()
     ):
         return source.reader
     parts = list(source.path.resolve().parent.parts)

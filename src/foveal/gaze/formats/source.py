@@ -1,5 +1,6 @@
 """A file on its way to a reader, with what the user said about it."""
 
+import math
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -16,6 +17,8 @@ from foveal.text.tables import Table, name_key
 
 Origin = Literal["top-left", "bottom-left", "centre-up", "centre-down"]
 _HEAD_BYTES = 1 << 16
+_SUMMARY = re.compile(r"\s*(grand )?(total|sum|mean|average)s?:?\s*", re.IGNORECASE)
+_LABELS = ("word", "text", "IA_LABEL", "CURRENT_FIX_INTEREST_AREA_LABEL")
 
 
 class UnknownFormatError(InputError):
@@ -83,7 +86,9 @@ class Source:
         layout = tables.sniff(self.text, [*expect, *self.options.columns.values()])
         if layout is None:
             raise UnknownFormatError(f"{self.path} is empty; export it again")
-        return tables.parse_table(self.path, self.text, layout, ragged=ragged)
+        table = tables.parse_table(self.path, self.text, layout, ragged=ragged)
+        _refuse_summary(table, table.find(self.options.columns.get("label", "label"), *_LABELS))
+        return table
 
     def fresh(self) -> "Source":
         """The same file without its contents, to keep for reading samples later."""
@@ -111,6 +116,20 @@ class Source:
             return frame.with_columns(y_px=height - y)
         down = y if origin == "centre-down" else -y
         return frame.with_columns(x_px=x + width / 2, y_px=down + height / 2)
+
+
+def _refuse_summary(table: Table, labels: str | None) -> None:
+    """Refuse a spreadsheet's last row of totals or means. `labels` is the column of words."""
+    first, *others = table.frame.columns
+    cells = table.frame[first]
+    if len(cells) < 2 or not _SUMMARY.fullmatch(str(cells[-1])) or not cells.is_unique()[-1]:
+        return
+    if first == labels:  # a text may end in such a word, so the numbers have to add up as well
+        numbers = [table.typed(name) for name in others]
+        sums = [(n[-1], n[:-1].sum()) for n in numbers if n.dtype.is_numeric() and n[-1]]
+        if not sums or not all(math.isclose(last, total) for last, total in sums):
+            return
+    table.refuse(table.lines == table.lines[-1], first, "marks a summary; remove the row")
 
 
 def reader_name(path: Path) -> str:
