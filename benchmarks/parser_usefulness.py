@@ -19,7 +19,7 @@ from sklearn.preprocessing import StandardScaler
 import foveal
 from foveal.parsing import Token
 from foveal.parsing.documents import parse_text
-from foveal.parsing.parser import default_parser
+from foveal.parsing.parser import load_parser
 from foveal.readability.outputs import GAZE_MEASURES
 from foveal.readability.paper_features import FEATURE_NAMES
 from foveal.text.lexicon import load_lexicon
@@ -59,7 +59,7 @@ def inner_words(passage: gaze.GazePassage) -> Iterator[tuple[int, Token, Token, 
         (offsets[n], token): row
         for n, (token, row) in enumerate(zip(passage.tokens, passage.measures, strict=True))
     }
-    for _, start, parse in parse_text(passage.text, default_parser()):
+    for _, start, parse in parse_text(passage.text, load_parser()):
         for before, word in zip(parse.words, parse.words[1:-1], strict=False):
             if (row := rows.get((start + word.start, word.text))) is not None:
                 yield start + word.start, word, before, row
@@ -113,7 +113,7 @@ def shipped_model(data: Path) -> None:
         scores = [getattr(doc, output) for doc in foveal.score_many(item.text for item in items)]
         middle = time.process_time()
         items = [item for item, score in zip(items, scores, strict=True) if score is not None]
-        parses = (parse_text(item.text, default_parser()) for item in items)
+        parses = (parse_text(item.text, load_parser()) for item in items)
         features = [
             [list(foveal.sentence_features(s.parse).values()) for s in text] for text in parses
         ]

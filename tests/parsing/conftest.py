@@ -2,7 +2,8 @@ import pytest
 
 from foveal.parsing.trees import read_trees
 from foveal.training.corpora.treebanks import Treebanks
-from foveal.training.parser.fit import Settings, fit_grammar
+from foveal.training.parser.fit import fit_grammar
+from foveal.training.parser.learner import Settings
 
 # "fish" is a noun and a verb, and noun phrases nest, so that sentences have several readings.
 TOY_TREES = """

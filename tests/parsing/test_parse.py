@@ -131,6 +131,17 @@ def test_typography_changes_nothing():
     assert curly.words[1].tag == "VBD+RB"
 
 
+def test_capitals_change_no_tree_and_an_acronym_stays_a_name():
+    text = "The old dog chased a cat into the garden, and I ran."
+    assert str(foveal.parse(text.upper()).tree) == str(foveal.parse(text).tree).upper()
+    assert foveal.parse("A US firm won.").words[1].tag == "NNP"
+
+
+def test_a_sentence_past_the_limit_is_refused():
+    with pytest.raises(foveal.InputError, match="100,001 tokens"):
+        foveal.parse("a " * 100_001)
+
+
 def test_a_word_takes_the_punctuation_that_leans_on_it():
     parse = foveal.parse('He said, "Go (now)."')
     costs = [token.surprisal for token in parse.tokens]

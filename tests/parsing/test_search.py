@@ -76,7 +76,8 @@ def tiny_grammar():
     """One phrase label and two tags: three words then have some thousands of derivations."""
     from foveal.parsing.trees import read_trees
     from foveal.training.corpora.treebanks import Treebanks
-    from foveal.training.parser.fit import Settings, fit_grammar
+    from foveal.training.parser.fit import fit_grammar
+    from foveal.training.parser.learner import Settings
 
     text = "(S (N dogs) (V fish)) (S (S (N fish) (N dogs)) (V swim)) (S (N dogs) (S (V swim)))"
     treebanks = Treebanks([list(read_trees(text)) * 15], [], [], ["tiny"])

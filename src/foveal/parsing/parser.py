@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 from os import PathLike
 
@@ -11,12 +11,12 @@ import numpy as np
 from numba.core import event
 
 from foveal.errors import InputError
-from foveal.manifest import find_model
+from foveal.manifest import find_model, load_once
 from foveal.parsing.grammar import Grammar, load_grammar
 from foveal.parsing.lexicon import MAX_READINGS
 from foveal.parsing.results import Parse, Token
 from foveal.parsing.search import AMBIGUITY, GUESS, LEXICAL, LOST, SYNTACTIC, search
-from foveal.parsing.tokens import Tokenized, spelling, split_at_spaces, tokenize
+from foveal.parsing.tokens import Tokenized, sentence_case, spelling, split_at_spaces, tokenize
 from foveal.parsing.transitions import build, find_nesting
 from foveal.parsing.trees import ROOT, Tree
 
@@ -24,6 +24,7 @@ DEFAULT_BEAM = 200
 MAX_BEAM = 5000
 # A longer run of tokens is no sentence. The parser starts afresh, which bounds its memory.
 RESTART_TOKENS = 400
+MAX_TOKENS = 100_000
 _END_READINGS = np.zeros((MAX_READINGS, 4))
 _END_READINGS[0, GUESS] = 1
 
@@ -64,7 +65,7 @@ class Parser:
         return (self.parse(sentence, tokenized=tokenized) for sentence in sentences)
 
     def _search(self, texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
-        spellings = [spelling(text) for text in texts]
+        spellings = list(sentence_case([spelling(text) for text in texts]))
         vectors, readings = zip(*map(self._look_up, spellings), strict=True)
         grammar = self.grammar
         return search(
@@ -79,6 +80,11 @@ class Parser:
         )
 
     def _parse(self, text: str, tokenized: Tokenized) -> Parse:
+        if len(tokenized.tokens) > MAX_TOKENS:
+            raise InputError(
+                f"a sentence has {len(tokenized.tokens):,} tokens and the limit is {MAX_TOKENS:,}; "
+                "split it, or parse each line as a sentence"
+            )
         names, tag_count = self.grammar.names, self.grammar.system.tags
         trees = []
         tokens: list[Token] = []
@@ -142,24 +148,24 @@ class _CompileNotice(event.Listener):
         if not self.said:
             self.said = True
             logging.getLogger("foveal").warning(
-                "foveal: compiling the parser for this machine; only this first run waits for it"
+                "foveal: compiling the parser for this machine; if every run says this, set "
+                "NUMBA_CACHE_DIR to a folder that you can write to"
             )
 
     def on_end(self, _: event.Event) -> None:
         pass
 
 
-@cache
-def default_parser() -> Parser:
-    """The parser of the shipped grammar, loaded once."""
-    return Parser()
+def load_parser(model: Model = "default") -> Parser:
+    """The parser of a model, loaded once, and again if its folder is trained anew."""
+    return load_once(Parser, find_model(model, default="parser"))
 
 
 def parse(sentence: str, model: Model = "default") -> Parse:
-    """Parse raw text as one sentence. A model folder is read each time; a `Parser` keeps it."""
-    return (default_parser() if model == "default" else Parser(model)).parse(sentence)
+    """Parse raw text as one sentence."""
+    return load_parser(model).parse(sentence)
 
 
 def parse_many(sentences: Iterable[str], model: Model = "default") -> Iterator[Parse]:
     """Parse each sentence when it is asked for, in order."""
-    return (default_parser() if model == "default" else Parser(model)).parse_many(sentences)
+    return load_parser(model).parse_many(sentences)

@@ -15,6 +15,7 @@ from heapq import heappop, heappush
 import numpy as np
 from numba import njit
 
+from foveal.compiling import compiled
 from foveal.parsing import transitions
 from foveal.parsing.network import (
     FAST_MATH,
@@ -86,7 +87,7 @@ def _guess(
     return total
 
 
-@njit(cache=True, nogil=True, fastmath=FAST_MATH, error_model="numpy")
+@compiled(nogil=True, fastmath=FAST_MATH, error_model="numpy")
 def search(
     network: Network,
     system: System,
@@ -200,7 +201,7 @@ def search(
     return measures, _derivation(rows, tops[np.argmax(beam[:, _BEST])])
 
 
-@njit(cache=True, fastmath=FAST_MATH)
+@compiled(fastmath=FAST_MATH)
 def _project(vectors: np.ndarray, word_slots: np.ndarray) -> np.ndarray:
     """`vectors @ word_slots`, a row at a time: with BLAS, a row could vary with the row count."""
     projected = np.empty((len(vectors), word_slots.shape[1]), np.float32)
@@ -215,7 +216,7 @@ def _project(vectors: np.ndarray, word_slots: np.ndarray) -> np.ndarray:
     return projected
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _next_beam(
     rows: np.ndarray,
     used: int,
@@ -282,7 +283,7 @@ def _next_beam(
     return tops[:count], merged[:count], used
 
 
-@njit(cache=True)
+@compiled()
 def _derivation(rows: np.ndarray, top: int) -> np.ndarray:
     actions = []
     while top:

@@ -1,7 +1,7 @@
 """Raw text to treebank tokens, with offsets. No split depends on a later word."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -123,6 +123,20 @@ def _joints(word: str) -> Iterator[int]:
         if joint.group() == "/" or not _PREFIXES.fullmatch(word[start : joint.start()].lower()):
             yield from joint.span()
         start = joint.end()
+
+
+def sentence_case(spellings: Sequence[str]) -> Iterator[str]:
+    """The tokens, with a sentence in capitals put into lower case after its first two letters.
+
+    Elsewhere capitals mark a name. As no token may depend on a later one, the opening is kept.
+    """
+    capitals = 0
+    for at, token in enumerate(spellings):
+        if token != token.upper():
+            yield from spellings[at:]
+            return
+        yield token.lower() if capitals >= 2 and token != "I" else token
+        capitals += sum(map(str.isupper, token))
 
 
 @lru_cache(maxsize=1 << 15)

@@ -22,6 +22,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from foveal.compiling import compiled
 from foveal.parsing.trees import Tree
 
 REDUCE = 0
@@ -63,7 +64,7 @@ class System(NamedTuple):
         return SYMBOL_SLOTS * self.symbols + SMALL_SLOTS * SMALL_VALUES
 
 
-@njit(cache=True)
+@compiled()
 def new_stacks(capacity: int) -> np.ndarray:
     """Room for `capacity` rows, of which the first is the empty stack."""
     rows = np.empty((capacity, COLUMNS), np.int64)

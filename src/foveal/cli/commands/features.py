@@ -22,7 +22,7 @@ def features(
 ) -> None:
     """Tabulate the 33 features of González-Garduño and Søgaard (2018), one sentence a row."""
     from foveal.parsing.documents import parse_text
-    from foveal.parsing.parser import default_parser
+    from foveal.parsing.parser import load_parser
     from foveal.readability.paper_features import (
         FEATURE_NAMES,
         read_age_of_acquisition,
@@ -36,6 +36,6 @@ def features(
             {"file": name, "sentence": number, "text": " ".join(parsed.text.split())}
             | (sentence_features(parsed, ages) if parsed.words else blank)
             for name, text in texts
-            for number, _, parsed in parse_text(text, default_parser(), lines=lines)
+            for number, _, parsed in parse_text(text, load_parser(), lines=lines)
         )
         (print_csv if output == "csv" else print_json_lines)(rows)

@@ -45,7 +45,7 @@ def train_parser(
     require_extra("train", "sklearn")
     from foveal.training.corpora.treebanks import read_treebanks, shipped_treebanks
     from foveal.training.parser import recipe
-    from foveal.training.parser.fit import Settings
+    from foveal.training.parser.learner import Settings
 
     trees = shipped_treebanks(data) if data else read_treebanks(treebanks or [], support or [], dev)
     settings = Settings(epochs=epochs or Settings.epochs, seed=seed)

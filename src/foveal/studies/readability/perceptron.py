@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from foveal.compiling import compiled
 from foveal.parsing.network import FAST_MATH
 from foveal.training.parser.steps import adam
 
@@ -39,7 +40,7 @@ def _layers(flat: np.ndarray, inputs: int) -> tuple[np.ndarray, np.ndarray, np.n
     )
 
 
-@njit(cache=True, fastmath=FAST_MATH)
+@compiled(fastmath=FAST_MATH)
 def _hidden(inputs: np.ndarray, layer: np.ndarray, masks: np.ndarray) -> np.ndarray:
     units = inputs @ layer[:-1]
     bias = layer[-1]
@@ -49,7 +50,7 @@ def _hidden(inputs: np.ndarray, layer: np.ndarray, masks: np.ndarray) -> np.ndar
     return units
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def predict(weights: np.ndarray, features: np.ndarray) -> np.ndarray:
     """The main task's output, before any sigmoid. Equal rows get equal values up to rounding."""
     first, second, heads = _layers(weights, features.shape[1])
@@ -61,7 +62,7 @@ def predict(weights: np.ndarray, features: np.ndarray) -> np.ndarray:
     return outputs + heads[-1, _MAIN]
 
 
-@njit(cache=True)
+@compiled()
 def loss(task: int, outputs: np.ndarray, targets: np.ndarray) -> tuple[float, np.ndarray]:
     """The mean cross-entropy or squared error, and its gradient by the outputs."""
     if task == REGRESS:
@@ -79,7 +80,7 @@ def loss(task: int, outputs: np.ndarray, targets: np.ndarray) -> tuple[float, np
     return total / count, gradient
 
 
-@njit(cache=True, fastmath=FAST_MATH)
+@compiled(fastmath=FAST_MATH)
 def _back(errors: np.ndarray, inputs: np.ndarray, units: np.ndarray, gradient: np.ndarray) -> None:
     """Take `errors` through dropout and the rectifier, in place, and set the layer's gradient."""
     bias = gradient[-1]
@@ -91,7 +92,7 @@ def _back(errors: np.ndarray, inputs: np.ndarray, units: np.ndarray, gradient: n
     np.dot(inputs.T, errors, gradient[:-1])
 
 
-@njit(cache=True, fastmath=FAST_MATH)
+@compiled(fastmath=FAST_MATH)
 def set_gradients(
     gradients: np.ndarray, weights: np.ndarray, task: int, batch: Examples, masks: np.ndarray
 ) -> float:
@@ -123,7 +124,7 @@ def set_gradients(
     return total
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _descend(
     state: np.ndarray,
     task: int,

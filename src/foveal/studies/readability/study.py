@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from foveal.parsing.parser import default_parser
+from foveal.parsing.parser import load_parser
 from foveal.readability.paper_features import read_age_of_acquisition, sentence_features
 from foveal.studies.page import Cell, Section, Table, write_page
 from foveal.studies.readability import accuracy, gaze_prediction, published, small_samples
@@ -63,7 +63,7 @@ def _features(
     sentences: Iterable[str], ages: Mapping[str, float] | None, threads: int
 ) -> dict[str, np.ndarray]:
     """The features of each sentence that has a word."""
-    parser = default_parser()
+    parser = load_parser()
 
     def some(chunk: list[str]) -> dict[str, np.ndarray]:
         parses = (parse for parse in parser.parse_many(chunk) if parse.words)

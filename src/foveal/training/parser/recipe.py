@@ -11,7 +11,8 @@ from foveal.parsing.grammar import FORMAT_VERSION, KIND, save_grammar
 from foveal.training.corpora.treebanks import Treebanks
 from foveal.training.parser.english import PRETRAINED, english_knowledge, treebank_knowledge
 from foveal.training.parser.evaluation import score_trees, sentence_of
-from foveal.training.parser.fit import Settings, fit_grammar
+from foveal.training.parser.fit import fit_grammar
+from foveal.training.parser.learner import Settings
 
 CARD = "card.md"
 _CARD = """# Parser grammar

@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numba import njit
 
+from foveal.compiling import compiled
 from foveal.parsing import transitions
 from foveal.parsing.network import (
     FAST_MATH,
@@ -20,7 +21,7 @@ from foveal.parsing.search import beam_context, look_ahead_context
 from foveal.parsing.transitions import REDUCE, SLOTS, WORD_SLOTS, System
 
 
-@njit(cache=True)
+@compiled()
 def count_next_tags(counts: np.ndarray, actions: np.ndarray, system: System) -> None:
     """Count each stack of a derivation in the look-ahead table, with the tag that follows."""
     rows = transitions.new_stacks(2 * len(actions) + 1)
@@ -74,7 +75,7 @@ def _loss(logits: np.ndarray, errors: np.ndarray, count: int, truth: int) -> flo
     return -log_probability(logits, truth, total)
 
 
-@njit(cache=True, fastmath=FAST_MATH, error_model="numpy")
+@compiled(fastmath=FAST_MATH, error_model="numpy")
 def add_gradients(
     network: Network,
     gradients: Network,
@@ -144,7 +145,7 @@ def add_gradients(
     return action_loss, class_loss
 
 
-@njit(cache=True, fastmath=FAST_MATH, error_model="numpy")
+@compiled(fastmath=FAST_MATH, error_model="numpy")
 def adam(state: np.ndarray, rate: float, decay: float, epsilon: float, step: int) -> None:
     """One step of Adam with decoupled weight decay. It clears the gradients.
 
