@@ -12,8 +12,8 @@ from foveal.studies.readability import perceptron
 from foveal.studies.readability.corpora import MEASURES, Corpora, GazeCorpus, by_sentence
 from foveal.studies.readability.experiments import Budget, Experiments, Gaze, System
 from foveal.studies.readability.perceptron import BATCH, CLASSIFY, HIDDEN, RANK, REGRESS, Examples
-from foveal.studies.readability.significance import compare, holm
 from foveal.studies.readability.splits import LOOSE, STRICT, split, without_duplicates
+from foveal.studies.significance import compare, holm
 
 
 @pytest.mark.parametrize("task", [CLASSIFY, RANK, REGRESS])

@@ -13,6 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
 from foveal.metrics import nearest_labels, quadratic_weighted_kappa
+from foveal.studies.significance import compare
 from foveal.training.quality.network import Schedule, fit_network, fit_scaler
 from foveal.training.quality.trials import Trials
 
@@ -21,6 +22,7 @@ NETWORK = "network"
 OTHER_CLASSIFIERS = ("naive Bayes", "logistic regression", "random forest")
 
 TEST_SHARE = 0.3
+_TEST_TO_TRAIN = TEST_SHARE / (1 - TEST_SHARE)
 _FEWEST_ROWS = 10
 
 
@@ -120,8 +122,5 @@ def gain(better: np.ndarray, baseline: np.ndarray) -> Gain:
     if count < 2:
         return Gain(mean, math.nan, math.nan)
 
-    def p_value(overlap: float) -> float:
-        error = math.sqrt(differences.var(ddof=1) * (1 / count + overlap))
-        return float(2 * stats.t.sf(abs(mean) / error, count - 1)) if error else float(not mean)
-
-    return Gain(mean, p_value(0), p_value(TEST_SHARE / (1 - TEST_SHARE)))
+    plain, corrected = (compare(differences, 0, ratio).p for ratio in (0, _TEST_TO_TRAIN))
+    return Gain(mean, plain, corrected)

@@ -9,8 +9,8 @@ from foveal.studies.readability import published
 from foveal.studies.readability.corpora import MECO_LEARNERS, MECO_NATIVES
 from foveal.studies.readability.experiments import Experiments, Gaze, System, ranked_rightly
 from foveal.studies.readability.perceptron import CLASSIFY, RANK
-from foveal.studies.readability.significance import compare, holm
 from foveal.studies.readability.splits import LOOSE, PROTOCOL_NAMES, STRICT, Protocol
+from foveal.studies.significance import compare, holm
 from foveal.text.formulas import flesch_kincaid_grade
 from foveal.text.lexicon import load_lexicon
 from foveal.text.segment import segment

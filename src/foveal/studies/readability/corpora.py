@@ -15,8 +15,8 @@ from foveal.readability.outputs import GAZE_MEASURES
 from foveal.studies.readability import published
 from foveal.text.segment import segment
 from foveal.training.corpora import gaze as extracts
+from foveal.training.corpora.files import files_under
 from foveal.training.corpora.publishers import dundee, pairs, reports
-from foveal.training.corpora.treebanks import files_under
 
 MEASURES = {
     "first pass": "first_pass_ms",

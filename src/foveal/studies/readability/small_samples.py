@@ -10,8 +10,8 @@ from foveal.studies.page import Cell, Figure, Section, Table
 from foveal.studies.readability import published
 from foveal.studies.readability.accuracy import reader_comparisons
 from foveal.studies.readability.experiments import Experiments, System
-from foveal.studies.readability.significance import compare
 from foveal.studies.readability.splits import FOLDS, LOOSE, PROTOCOL_NAMES, split
+from foveal.studies.significance import compare
 
 _STYLES = (("#24292f", "o-"), ("#0072b2", "s-"), ("#d55e00", "^-"), ("#8c959f", "x:"))
 

@@ -1,5 +1,6 @@
 """Opening the files of a data folder."""
 
+import glob
 import gzip
 import io
 from pathlib import Path
@@ -16,6 +17,12 @@ def corpus_file(data: Path, name: str) -> Path:
     if not path.exists():
         raise InputError(f"{path} is missing; see docs/training.md for the data folder's layout")
     return path
+
+
+def files_under(folder: Path) -> list[Path]:
+    """The files in a folder at any depth, through links, without hidden ones."""
+    names = glob.glob("**", root_dir=folder, recursive=True)  # noqa: PTH207 (rglob skips links)
+    return [folder / name for name in sorted(names) if (folder / name).is_file()]
 
 
 def read_bytes(path: Path) -> bytes:

@@ -1,6 +1,5 @@
 """Penn-style treebanks, as files, folders or zip archives, cleaned for training."""
 
-import glob
 import re
 import zipfile
 import zlib
@@ -13,7 +12,7 @@ from foveal.parsing.transitions import MAX_UNARY_CHAIN
 from foveal.parsing.trees import ROOT, Tree, read_trees
 from foveal.text.files import MAX_FILE_BYTES, decode
 from foveal.text.tables import open_bytes
-from foveal.training.corpora.files import corpus_file
+from foveal.training.corpora.files import corpus_file, files_under
 
 SUFFIXES = (".mrg", ".ptb", ".tree", ".trees", ".parse", ".penn", ".psd", ".txt")
 # Empty elements, and transcribers' marks of speaker turns and sentence units.
@@ -65,12 +64,6 @@ def read_treebank(path: Path, wanted: Callable[[str], bool] = lambda stem: True)
     if not trees:
         raise InputError(f"{path} holds no trees (in a folder, names end in {' '.join(SUFFIXES)})")
     return trees
-
-
-def files_under(folder: Path) -> list[Path]:
-    """The files in a folder at any depth, through links, without hidden ones."""
-    names = glob.glob("**", root_dir=folder, recursive=True)  # noqa: PTH207 (rglob skips links)
-    return [folder / name for name in sorted(names) if (folder / name).is_file()]
 
 
 def _files(path: Path, wanted: Callable[[str], bool]) -> Iterator[tuple[str, bytes]]:

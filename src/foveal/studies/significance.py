@@ -27,7 +27,9 @@ class Difference(NamedTuple):
         return f"{self.mean:z.2f} ± {self.margin:.2f}{self.stars}".replace("-", "−")
 
 
-def compare(first: np.ndarray, second: np.ndarray, test_to_train: float = 1 / 3) -> Difference:
+def compare(
+    first: np.ndarray, second: np.ndarray | float, test_to_train: float = 1 / 3
+) -> Difference:
     """The corrected resampled t-test (Nadeau and Bengio 2003) of `first - second`, run by run.
 
     Runs share training data, so their scores are correlated, and a plain paired t-test would
