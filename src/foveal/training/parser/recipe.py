@@ -34,7 +34,7 @@ def train_parser(
 ) -> None:
     """Fit a grammar and write it to `out`. With `english`, it also knows words beyond the trees."""
     if (out / MANIFEST).exists():
-        read_manifest(out, KIND, FORMAT_VERSION)  # replace no model of another kind
+        read_manifest(out, KIND, FORMAT_VERSION, whole=False)  # replace no model of another kind
     elif out.is_dir() and any(out.iterdir()):
         raise InputError(f"{out} is not empty and holds no grammar; choose a new folder")
     out.mkdir(parents=True, exist_ok=True)
