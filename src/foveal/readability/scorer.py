@@ -113,8 +113,8 @@ class Scorer:
             cefr_value=cefr_value,
             native_seconds=_rounded(reading_seconds(sum(native_ms)), 100),
             learner_seconds=_rounded(reading_seconds(sum(learner_ms)), 100),
-            flesch_kincaid_grade=_rounded(flesch_kincaid_grade(*counts), 100),
-            flesch_reading_ease=_rounded(flesch_reading_ease(*counts), 100),
+            flesch_kincaid_grade=round(flesch_kincaid_grade(*counts), 2),
+            flesch_reading_ease=round(flesch_reading_ease(*counts), 2),
             word_count=counts[0],
             sentence_count=len(sentences),
             _details=Details(segments, predictions, self.scales, self._predictor.featurize.lexicon),
@@ -122,7 +122,7 @@ class Scorer:
 
 
 def _rounded(value: float, steps: int) -> float:
-    """To the nearest 1/`steps`, in a quarter of the time of `round` with digits."""
+    """To the nearest 1/`steps`, in a quarter of the time of `round`, but careless of ties."""
     return round(value * steps) / steps
 
 
