@@ -31,6 +31,7 @@ TOOLS = [
     "textstat Flesch-Kincaid",
 ]
 ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+ONE_BY_ONE = "1,000 sentences, a call each"
 REPEAT_SECONDS = 4  # runs that take less than this in all are repeated
 
 
@@ -46,13 +47,14 @@ def jobs(data):
         "book": [" ".join(book[:100_000])],
         "934 excerpts": [item.text for item in school],
         "10,000 sentences": [pair.harder for pair in pairs[:10_000]],
+        ONE_BY_ONE: [pair.harder for pair in pairs[:1000]],
     }, [item.level for item in school]
 
 
-def run(python, tool, path):
-    command = [python, Path(__file__).with_name("scoring_tools.py"), tool, path]
+def run(python, tool, path, *options):
+    command = [python, Path(__file__).with_name("scoring_tools.py"), tool, path, *options]
     runs = []
-    while len(runs) < 3 and sum(run["seconds"] for run in runs) < REPEAT_SECONDS:
+    while len(runs) < 5 and sum(run["seconds"] for run in runs) < REPEAT_SECONDS:
         done = subprocess.run(command, env=ONE_THREAD, capture_output=True, check=True)
         runs.append(json.loads(done.stdout))
     return min(runs, key=lambda run: run["seconds"])
@@ -83,7 +85,7 @@ def main():
             row = {"tool": tool}
             for job, texts in inputs.items():
                 path.write_text(json.dumps(texts), encoding="utf-8")
-                result = run(python, tool, path)
+                result = run(python, tool, path, *["--one-by-one"] * (job == ONE_BY_ONE))
                 words = sum(len(text.split()) for text in texts)
                 row[job] = f"{words / result['seconds']:,.0f}"
                 if job == "book":

@@ -34,12 +34,12 @@ def load(tool):
 
 
 def main():
-    tool, path = sys.argv[1:]
+    tool, path, *options = sys.argv[1:]
     texts = json.loads(Path(path).read_bytes())
     score = load(tool)
     score(["A first call loads whatever the tool loads late."])
     start = time.process_time()
-    scores = score(texts)
+    scores = [score([text])[0] for text in texts] if "--one-by-one" in options else score(texts)
     seconds = time.process_time() - start
     # Linux only. getrusage would count the memory of the process that started this one.
     peak = re.search(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())
