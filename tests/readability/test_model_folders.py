@@ -70,12 +70,21 @@ def test_an_unknown_device_names_the_choices():
         Scorer("fast", device="abacus")
 
 
-def test_a_folder_of_format_1_scores_as_it_did_when_it_was_written():
+@pytest.mark.parametrize(
+    ("version", "difficulty", "cefr_value", "interval", "learner_seconds", "third_word"),
+    [
+        (1, 0.401, 3.69, (4.4, 10.4), 3.04, (67.2, 89.8, 73.2, 0.285)),
+        (2, 0.516, 3.55, (4.7, 10.7), 4.11, (185.0, 209.3, 189.4, 0.488)),
+    ],
+)
+def test_a_stored_folder_scores_as_it_did_when_it_was_written(
+    version, difficulty, cefr_value, interval, learner_seconds, third_word
+):
     """If this fails, the features have changed, and stored models need a new format version."""
     text = 'The owl didn\'t hunt at night, Tom said. "A half-frozen barn was cold - 12 mice hid."'
-    document = foveal.score(text, Path(__file__).with_name("stored") / "format-1")
-    assert document.difficulty == pytest.approx(0.401, abs=0.005)
-    assert document.cefr_value == pytest.approx(3.69, abs=0.011)
-    assert document.grade_interval == pytest.approx((4.4, 10.4), abs=0.11)
-    assert document.learner_seconds == pytest.approx(3.04, abs=0.02)
-    assert document.words[2].native == pytest.approx((67.2, 89.8, 73.2, 0.285), rel=0.01)
+    document = foveal.score(text, Path(__file__).with_name("stored") / f"format-{version}")
+    assert document.difficulty == pytest.approx(difficulty, abs=0.005)
+    assert document.cefr_value == pytest.approx(cefr_value, abs=0.011)
+    assert document.grade_interval == pytest.approx(interval, abs=0.11)
+    assert document.learner_seconds == pytest.approx(learner_seconds, abs=0.02)
+    assert document.words[2].native == pytest.approx(third_word, rel=0.01)

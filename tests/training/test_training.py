@@ -80,20 +80,37 @@ def test_the_packed_encoder_equals_the_pretrained_one(tiny_bert):
     torch.testing.assert_close(states, expected, atol=1e-4, rtol=0)
 
 
-@pytest.mark.parametrize("wrap", [lambda encoder: encoder, Neighbours], ids=["default", "fast"])
-def test_the_exported_graph_agrees_with_the_network(tiny_bert, tmp_path, wrap):
-    torch.manual_seed(0)
-    network = Network(wrap(Encoder(tiny_bert)))
+def exported(network, folder, sentences):
+    """The inputs of `sentences`, and a predictor that runs `network` with no weight left at 0."""
     for parameter in network.parameters():
         if not parameter.any():
             nn.init.normal_(parameter, std=0.1)
-    inputs = Featurizer(network.encoder.tokenizer, load_lexicon())(cut(BEES))
-    network.export(tmp_path / "network.onnx", [inputs])
+    inputs = Featurizer(network.encoder.tokenizer, load_lexicon())(sentences)
+    network.export(folder / "network.onnx", [inputs])
     for name in ("tokenizer.json", "lexicon.safetensors"):
-        (tmp_path / name).symlink_to(model_folder("default") / name)
+        (folder / name).symlink_to(model_folder("default") / name)
+    return inputs, Predictor(folder)
+
+
+def test_the_exported_graph_agrees_with_the_network(tiny_bert, tmp_path):
+    torch.manual_seed(0)
+    network = Network(Encoder(tiny_bert))
+    inputs, predictor = exported(network, tmp_path, cut(BEES))
     expected = network(inputs).detach().numpy()
     assert expected.std(0).min() > 0.2
-    np.testing.assert_allclose(Predictor(tmp_path).channels(inputs), expected, atol=0.08)
+    np.testing.assert_allclose(predictor.channels(inputs), expected, atol=0.08)
+
+
+def test_the_fast_graph_agrees_with_its_network_and_keeps_sentences_apart(tiny_bert, tmp_path):
+    torch.manual_seed(0)
+    network, sentences = Neighbours(Encoder(tiny_bert)), cut(f"{BEES} Go. {'on and ' * 70}")
+    inputs, predictor = exported(network, tmp_path, sentences)
+    expected = network.by_word(inputs).detach().numpy()
+    assert expected.std(0).min() > 0.1
+    together = np.concatenate([prediction.channels for prediction in predictor(sentences)])
+    np.testing.assert_allclose(together, expected, atol=0.02)
+    alone = np.concatenate([predictor([sentence])[0].channels for sentence in sentences])
+    np.testing.assert_allclose(alone, together, atol=1e-6)
 
 
 class Line(nn.Module):

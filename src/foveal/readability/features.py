@@ -8,7 +8,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 from struct import Struct
 from typing import NamedTuple
 
@@ -37,12 +37,17 @@ _KINDS_OF_MARK = '.,;:!?"()—…%$£€&'
 PIECES, SYLLABLES, _LEXICAL, _CAPITAL = slice(0, 6), 6, slice(7, 19), 18
 _PAUSES, _MARK_PIECES, _HAS_MARK = slice(19, 21), slice(21, 23), slice(23, 39)
 _PLACE, _MAY_BE_NAME = slice(39, 44), 44
-COLUMNS = 45
-FIRST, LAST = 39, 40  # 1 at the first and at the last word of a window
+_FIRST, _LAST = 39, 40  # 1 at the first and at the last word of a window
+LENGTH = slice(45, 46)  # of the window, in words
+# How many rows away lie the word's `NEAR` words, its window's start, and the next window's start.
+OFFSETS = slice(46, 53)
+NEAR = (-2, -1, 0, 1, 2)  # beyond the window's edge, the word at the edge stands in
+COLUMNS = OFFSETS.stop
 MEASURED = np.r_[_LEXICAL, _PAUSES, _HAS_MARK, _PLACE]  # the columns that are not ids or counts
 
 _WORD_ROW = Struct(f"{_LEXICAL.stop}f")
 _GAP_ROW = Struct(f"{_PLACE.start - _PAUSES.start}f")
+_PLACE_ROW = Struct(f"{COLUMNS - _PLACE.start}f")
 _ONE = Struct("f").pack(1)
 _NO_PIECES = [-1] * _WORD_PIECES
 
@@ -110,19 +115,26 @@ def _marks(gap: str) -> list[str]:
 
 def _describe_places(length: int, has_lower_case: bool) -> list[bytes]:
     """The last columns of each word of a window."""
-    row = Struct(f"{COLUMNS - _PLACE.start}f")
-    size = (math.log(length) - 2.9) / 0.6, (length - 22) / 14
-    # A capital marks a name only inside a sentence that also has lower-case words.
     return [
-        row.pack(n == 0, n == length - 1, math.log1p(n) - 2, *size, has_lower_case and n > 0)
+        _PLACE_ROW.pack(
+            n == 0,
+            n == length - 1,
+            math.log1p(n) - 2,
+            (math.log(length) - 2.9) / 0.6,
+            (length - 22) / 14,
+            # A capital marks a name only inside a sentence that also has lower-case words.
+            has_lower_case and n > 0,
+            length,
+            *(min(max(step, -n), length - 1 - n) for step in NEAR),
+            -n,
+            length - n,
+        )
         for n in range(length)
     ]
 
 
 _PLACES = {
-    (length, has_lower_case): _describe_places(length, has_lower_case)
-    for length in range(1, WINDOW_WORDS + 1)
-    for has_lower_case in (False, True)
+    shape: _describe_places(*shape) for shape in product(range(1, WINDOW_WORDS + 1), (False, True))
 }
 
 
@@ -209,7 +221,7 @@ class Featurizer:
         cut = list(map(windows, sentences))
         parts = [window for own in cut for window in own]
         rows = self.rows(parts)
-        first, last = rows[:, FIRST] > 0, rows[:, LAST] > 0
+        first, last = rows[:, _FIRST] > 0, rows[:, _LAST] > 0
 
         slots = np.full((len(rows), _WORD_PIECES + _GAP_PIECES + 2), -1, np.int32)
         slots[first, 0], slots[last, -1] = self._start, self._end

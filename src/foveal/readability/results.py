@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,6 +52,15 @@ class Gaze(NamedTuple):
     total_ms: float
     skip_probability: float
 
+    def to_dict(self) -> dict[str, float]:
+        first_pass_ms, go_past_ms, total_ms, skip_probability = self
+        return {  # three times as quick as `_asdict`
+            "first_pass_ms": first_pass_ms,
+            "go_past_ms": go_past_ms,
+            "total_ms": total_ms,
+            "skip_probability": skip_probability,
+        }
+
 
 class Word(NamedTuple):
     """A word, with `text[start:end] == word.text`, and how natives and learners read it."""
@@ -67,21 +77,18 @@ class Word(NamedTuple):
         """Which of "rare", "long" and "late-learned" hold; or "number"."""
         if self.text[0].isdigit() or not any(map(str.isalpha, self.text)):
             return ("number",)
-        holds = {
-            "rare": self.facts.zipf < _RARE_ZIPF,
-            "long": self.facts.letters >= _LONG_LETTERS,
-            # Of a name or a misspelling that the lexicon lacks, only a guess could be given.
-            "late-learned": self.facts.age_of_acquisition >= _LATE_YEARS and self.facts.zipf > 1,
-        }
-        return tuple(reason for reason, true in holds.items() if true)
+        zipf, letters, _, age, _, _ = self.facts
+        # The age of a word that the lexicon lacks, such as a name or a misspelling, is a guess.
+        holds = zipf < _RARE_ZIPF, letters >= _LONG_LETTERS, age >= _LATE_YEARS and zipf > 1
+        return tuple(compress(("rare", "long", "late-learned"), holds))
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "text": self.text,
             "start": self.start,
             "end": self.end,
-            "native": self.native._asdict(),
-            "learner": self.learner._asdict(),
+            "native": self.native.to_dict(),
+            "learner": self.learner.to_dict(),
             "reasons": list(self.reasons),
         }
 
@@ -97,13 +104,12 @@ class Details:
 
     @cached_property
     def gaze(self) -> np.ndarray:
-        """[words, natives and learners, GAZE_MEASURES]"""
-        return gaze_of(self.predictions)
+        """[words, natives and learners, GAZE_MEASURES], rounded as users see them."""
+        gaze = gaze_of(self.predictions).astype(float)
+        return np.concatenate([gaze[..., :3].round(1), gaze[..., 3:].round(3)], -1)
 
     def words(self, part: slice) -> list[Word]:
-        gaze = self.gaze[part].astype(float)
-        rounded = np.concatenate([gaze[..., :3].round(1), gaze[..., 3:].round(3)], -1)
-        natives, learners = (map(Gaze._make, rounded[:, group].tolist()) for group in (0, 1))
+        natives, learners = (map(Gaze, *self.gaze[part, group].T.tolist()) for group in (0, 1))
         tokens = self.segments.tokens[part]
         edges = self.segments.edges[2 * part.start : 2 * part.stop]
         facts = map(self.lexicon.facts, tokens)

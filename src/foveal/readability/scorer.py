@@ -1,9 +1,6 @@
 """Scores texts: `score`, `score_many`, and the `Scorer` behind them."""
 
-import threading
-from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 
@@ -14,10 +11,11 @@ from foveal.readability.results import Details, Document
 from foveal.readability.scales import Scales, cefr_level, pool, reading_seconds
 from foveal.text.formulas import flesch_kincaid_grade, flesch_reading_ease
 from foveal.text.language import why_unscored
+from foveal.text.recent import Recent
 from foveal.text.segment import Segments, segment
 
 KIND = "readability"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 2 added networks that read words, and the word table
 
 Model = str | PathLike[str]
 
@@ -50,9 +48,7 @@ class Scorer:
             self.scales = Scales(**manifest["scales"])
             self.scales.check()
         self._predictor = Predictor(folder, threads, device)
-        self._cache: OrderedDict[Wording, Prediction] = OrderedDict()
-        self._cache_sentences = cache_sentences
-        self._cache_lock = threading.Lock()
+        self._predict = Recent(self._predictor, cache_sentences)
 
     def score(self, text: str) -> Document:
         """The level and reading time of one text."""
@@ -68,32 +64,12 @@ class Scorer:
     def _score_group(self, group: list[Segments]) -> Iterator[Document]:
         reasons = [why_unscored(segments) for segments in group]
         texts = [[] if why else wordings(text) for text, why in zip(group, reasons, strict=True)]
-        known = iter(self._predict([sentence for text in texts for sentence in text]))
+        known = self._predict([sentence for text in texts for sentence in text])
         for segments, reason, sentences in zip(group, reasons, texts, strict=True):
             if reason:
                 yield Document(segments.text, unscored=reason)
             else:
-                yield self._document(segments, sentences, list(islice(known, len(sentences))))
-
-    def _predict(self, sentences: list[Wording]) -> list[Prediction]:
-        """The network runs once on each distinct sentence that is not in the cache."""
-        places: dict[Wording, int] = {}
-        order = [places.setdefault(sentence, len(places)) for sentence in sentences]
-        predict = self._through_cache if self._cache_sentences else self._predictor
-        return list(map(predict(list(places)).__getitem__, order))
-
-    def _through_cache(self, sentences: Sequence[Wording]) -> list[Prediction]:
-        with self._cache_lock:
-            known = {s: self._cache[s] for s in sentences if s in self._cache}
-        new = [sentence for sentence in sentences if sentence not in known]
-        known.update(zip(new, self._predictor(new), strict=True))
-        with self._cache_lock:
-            for sentence, prediction in known.items():
-                self._cache[sentence] = prediction
-                self._cache.move_to_end(sentence)
-            while len(self._cache) > self._cache_sentences:
-                self._cache.popitem(last=False)
-        return [known[sentence] for sentence in sentences]
+                yield self._document(segments, sentences, [known[s] for s in sentences])
 
     def _document(
         self, segments: Segments, sentences: list[Wording], predictions: list[Prediction]

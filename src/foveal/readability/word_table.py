@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from foveal.readability.features import Featurizer
 
@@ -21,7 +21,7 @@ def write_word_table(folder: Path, featurize: Featurizer) -> None:
         "words": np.frombuffer("\n".join(words).encode(), np.uint8),
         "columns": rows.reshape(len(words), -1).T.copy(),  # by column, which compresses better
     }
-    save_file(tensors, folder / WORD_TABLE_FILE)
+    (folder / WORD_TABLE_FILE).write_bytes(save(tensors))  # `save_file` would make it private
 
 
 def read_word_table(folder: Path) -> dict[str, bytes]:

@@ -56,10 +56,11 @@ class Graph:
         self._constants: list[onnx.TensorProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
 
-    def input(self, name: str, dtype: type, *trailing: int) -> str:
+    def input(
+        self, name: str, dtype: type, *trailing: int, leading: Sequence[str] = ("batch", "tokens")
+    ) -> str:
         kind = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
-        shape: list[str | int] = ["batch", "tokens", *trailing]
-        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        self._inputs.append(helper.make_tensor_value_info(name, kind, [*leading, *trailing]))
         return name
 
     def op(self, kind: str, *inputs: Any, domain: str = "", **attributes: Any) -> str:
@@ -92,6 +93,11 @@ class Graph:
         rows, scales = _int8(table, 127)
         floats = self.op("Cast", self.op("Gather", rows, ids), to=onnx.TensorProto.FLOAT)
         return self.op("Mul", floats, self.op("Gather", scales[:, None], ids))
+
+    def table(self, table: Tensor) -> str:
+        """A small table that is stored in int8. ONNX Runtime makes it float32 as it loads."""
+        rows, scales = _int8(table, 127)
+        return self.op("Mul", self.op("Cast", rows, to=onnx.TensorProto.FLOAT), scales[:, None])
 
     def int8_linear(self, value: str, linear: nn.Linear, ranges: Ranges) -> str:
         """A linear layer in int8.

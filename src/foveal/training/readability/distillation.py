@@ -13,7 +13,29 @@ from foveal.readability.predictor import Predictor, gaze_of
 from foveal.training.readability.tasks import Example, Predictions, Task
 
 _PART = 10_000  # sentences
+_IMITATION = (160, 8.0)  # sentences in each step, and the weight of their loss
+# So many times the examples and the weight that `default` gives them, or imitation drowns them.
+_RAISED = {"first_readers": (3, 4), "same_level": (3, 4), "geco": (2, 2)}
 _GAZE_UNITS = torch.tensor([100.0, 200.0, 70.0, 0.25])
+
+
+def fast_tasks(
+    tasks: dict[str, Task],
+    teacher: Predictor,
+    sentences: Sequence[Wording],
+    log: Callable[[str], None],
+) -> dict[str, Task]:
+    """The `tasks` of `default`, weighted anew, and the imitation of `teacher` on `sentences`."""
+    for name in _RAISED.keys() & tasks.keys():
+        examples, weight = _RAISED[name]
+        tasks[name].per_step *= examples
+        tasks[name].weight *= weight
+    return tasks | {"model_labelled": ImitationTask(teacher, sentences, *_IMITATION, log)}
+
+
+def fast_rate(parameter: str) -> float:
+    """The peak learning rate of a parameter. A quicker table learns the gaze corpora by heart."""
+    return 5e-4 if ".pieces." in parameter else 6e-3
 
 
 class ImitationTask(Task):

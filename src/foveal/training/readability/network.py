@@ -12,7 +12,6 @@ from foveal.readability.features import FEATURES, Inputs
 from foveal.readability.outputs import CEFR, NATIVE
 from foveal.training.encoder import Encoder, device_of, mixed_precision
 from foveal.training.export import Graph, input_ranges
-from foveal.training.readability.neighbours import Neighbours
 
 _ROW_STEP = 128  # oneDNN compiles a kernel for each matrix shape, so keep the shapes few
 
@@ -42,7 +41,7 @@ class Network(nn.Module):
     are too few learner passages to fit more, and so they gain from all the native ones.
     """
 
-    def __init__(self, encoder: Encoder | Neighbours) -> None:
+    def __init__(self, encoder: Encoder) -> None:
         super().__init__()
         self.encoder = encoder
         self.embed_features = nn.Linear(FEATURES, encoder.width)
@@ -86,11 +85,8 @@ class Network(nn.Module):
         pieces = graph.input("pieces", np.int32)
         features = graph.input("features", np.float32, FEATURES)
         added = graph.op("Div", graph.linear(features, self.embed_features), np.float32(10))
-        if isinstance(self.encoder, Neighbours):
-            states = self.encoder.export(graph, pieces, added)
-        else:
-            ranges = input_ranges(self.encoder, lambda: [self(inputs) for inputs in sample])
-            states = graph.encoder(self.encoder, pieces, ranges, added)
+        ranges = input_ranges(self.encoder, lambda: [self(inputs) for inputs in sample])
+        states = graph.encoder(self.encoder, pieces, ranges, added)
         shared = self.head.export(graph, graph.concat(states, features))
         native = graph.channels(shared, NATIVE)
         correction = self.learner_head.export(graph, graph.concat(native, features))

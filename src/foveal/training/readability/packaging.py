@@ -13,11 +13,13 @@ from foveal.readability.features import Featurizer
 from foveal.readability.predictor import Predictor
 from foveal.readability.scorer import FORMAT_VERSION, KIND, Scorer
 from foveal.readability.session import NETWORK_FILE, TOKENIZER_FILE
+from foveal.readability.word_table import write_word_table
 from foveal.text.lexicon import LEXICON_FILE, load_lexicon
 from foveal.training.readability.calibration import calibrate
 from foveal.training.readability.card import model_card
 from foveal.training.readability.data import Corpora, texts_of
 from foveal.training.readability.evaluation import evaluate
+from foveal.training.readability.neighbours import Neighbours
 from foveal.training.readability.network import Network
 from foveal.training.readability.tasks import cut
 
@@ -25,7 +27,7 @@ _RANGE_TEXTS = 25  # from each corpus
 
 
 def package(
-    network: Network,
+    network: Network | Neighbours,
     corpora: Corpora,
     lexiles: Sequence[float],
     training: dict[str, Any],
@@ -47,6 +49,8 @@ def package(
     network.encoder.tokenizer.save(str(out / TOKENIZER_FILE), pretty=False)
     # A copy, so that the folder gives the same scores after the shipped lexicon has changed.
     shutil.copyfile(SHIPPED / "lexicon" / LEXICON_FILE, out / LEXICON_FILE)
+    if isinstance(network, Neighbours):  # beside a transformer, look-ups take no time
+        write_word_table(out, featurize)
 
     log("calibrating")
     scales = calibrate(Predictor(out), corpora, lexiles)

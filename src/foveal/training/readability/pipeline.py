@@ -22,7 +22,7 @@ from foveal.training.encoder import Encoder
 from foveal.training.fitting import fit
 from foveal.training.readability import recipe
 from foveal.training.readability.data import Corpora, hold_out, load_corpora, texts_of
-from foveal.training.readability.distillation import ImitationTask
+from foveal.training.readability.distillation import fast_rate, fast_tasks
 from foveal.training.readability.labelling import label_prose
 from foveal.training.readability.neighbours import Neighbours
 from foveal.training.readability.network import Network
@@ -35,7 +35,6 @@ from foveal.training.readability.tasks import Task, cut
 Log = Callable[[str], None]
 
 _WORK = "checkpoints"
-_IMITATED_PER_STEP = 160  # sentences
 
 
 def train_default(settings: Settings, out: Path, log: Log) -> None:
@@ -72,15 +71,11 @@ def train_fast(settings: Settings, out: Path, log: Log) -> None:
         texts += [texts_of(item)[0] for item in kept.split(name, "train")]
     sentences = list({sentence: None for text in texts for sentence in cut(text)})
     torch.manual_seed(settings.seed)
-    network = Network(Neighbours(Encoder(settings.encoder, layers=0)))
-    tasks = recipe.make_tasks(kept, None, settings.gaze_tasks)
-    for name in ("first_readers", "same_level"):  # or imitation would drown them
-        tasks[name].per_step *= 3
-        tasks[name].weight *= 4
-    tasks["model_labelled"] = ImitationTask(teacher, sentences, _IMITATED_PER_STEP, 8.0, log)
-    _fit(network, tasks, recipe.fast_rate, settings, out / _WORK / "network.safetensors", log)
+    network = Neighbours(Encoder(settings.encoder, layers=0))
+    tasks = fast_tasks(recipe.make_tasks(kept, None, settings.gaze_tasks), teacher, sentences, log)
+    _fit(network, tasks, fast_rate, settings, out / _WORK / "network.safetensors", log)
     about = {
-        "description": "A table of word pieces and two small layers over neighbouring tokens, "
+        "description": "A table of word pieces and three small layers over neighbouring words, "
         "distilled from a larger foveal model.",
         "command": settings.command("fast"),
     }
@@ -104,7 +99,7 @@ def _start(settings: Settings, out: Path, log: Log) -> tuple[Corpora, Corpora]:
 
 
 def _fit(
-    network: Network,
+    network: Network | Neighbours,
     tasks: dict[str, Task],
     rate_of: Callable[[str], float],
     settings: Settings,
@@ -123,7 +118,7 @@ def _fit(
 
 
 def _finish(
-    network: Network,
+    network: Network | Neighbours,
     corpora: Corpora,
     tasks: dict[str, Task],
     about: dict[str, Any],

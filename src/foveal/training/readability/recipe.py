@@ -1,4 +1,4 @@
-"""The mix of tasks and the learning rates of the two models, chosen on the development splits."""
+"""The mix of tasks and the learning rates of `default`, chosen on the development splits."""
 
 import math
 
@@ -85,8 +85,3 @@ def default_rate(parameter: str, depth: int) -> float:
     if ".encoder." in parameter:
         return layer_rate(parameter, 1.5e-4, 0.85, depth) or 6e-5
     return 2e-3 if ".learner_head." in parameter else 5e-4
-
-
-def fast_rate(parameter: str) -> float:
-    """The peak learning rate of a parameter of the `fast` model."""
-    return 1.5e-3 if ".pieces." in parameter else 3e-3
