@@ -13,6 +13,7 @@ from foveal.readability.scales import CEFR_LEVELS, cefr_level
 from foveal.text.lexicon import load_lexicon
 
 _SPELLED_WORD = re.compile(r"[^\W\d_]{2,}(?:['-][^\W\d_]+)*")  # no numbers, addresses or code
+_MOST_LETTERS = 60  # no word to teach is longer, and finding a stem takes quadratic time
 _CLITIC = re.compile(r"'(?:s|d|ll|re|ve)$")
 # Regular endings and what they replace. A stem keeps a vowel, so "bring" is no form of "br".
 _INFLECTIONS = [
@@ -96,7 +97,7 @@ def _level(form: str) -> str:
 def _form(text: str) -> str:
     """A word in plain lower case without a clitic, or "" if it is not one to teach."""
     form = _CLITIC.sub("", load_lexicon().spelling(text))
-    return form if _SPELLED_WORD.fullmatch(form) else ""
+    return form if len(form) <= _MOST_LETTERS and _SPELLED_WORD.fullmatch(form) else ""
 
 
 def _names(
