@@ -1,6 +1,17 @@
-"""`python -m foveal`."""
+"""The `foveal` command, and `python -m foveal`."""
 
-from foveal.cli.main import main
+import sys
+
+
+def run() -> None:
+    """Load the command line and run it. Ctrl-C is quiet during the loading too."""
+    try:
+        from foveal.cli.main import main
+
+        main()
+    except KeyboardInterrupt:
+        sys.exit(130)
+
 
 if __name__ == "__main__":
-    main()
+    run()

@@ -1,6 +1,7 @@
 """Runs that are stopped, doubled or spread over processes give the output of one plain run."""
 
 import multiprocessing
+import os
 import random
 import signal
 import subprocess
@@ -48,6 +49,18 @@ def test_a_killed_run_resumes_and_leaves_no_worker(corpus, tmp_path):
     assert 300 < score_corpus(source, output).resumed < 1100
     assert output.read_bytes() == wanted
     assert list(tmp_path.iterdir()) == [output]
+
+
+@posix_only
+def test_ctrl_c_does_not_reach_a_worker_that_is_starting(corpus, tmp_path, monkeypatch):
+    start = multiprocessing.context.SpawnProcess.start
+
+    def start_and_interrupt(worker):
+        start(worker)
+        os.kill(worker.pid, signal.SIGINT)
+
+    monkeypatch.setattr(multiprocessing.context.SpawnProcess, "start", start_and_interrupt)
+    assert score_corpus(corpus[0], tmp_path / "out.csv", workers=2).written == 1100
 
 
 def test_a_killed_worker_is_reported(tmp_path):

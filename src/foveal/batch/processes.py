@@ -3,10 +3,12 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from functools import cache
 from itertools import chain, islice
 
@@ -39,18 +41,34 @@ def _score_in_pool(
     try:
         while True:
             for task in islice(tasks, 2 * workers - len(running)):
-                running.add(pool.submit(_score, task, settings))
+                with _ctrl_c_held_back():
+                    running.add(pool.submit(_score, task, settings))
             if not running:
                 return
             done, running = wait(running, return_when=FIRST_COMPLETED)
             yield from (future.result() for future in done)
     except BrokenProcessPool:
+        if sys.version_info < (3, 11, 5):  # there, shutting down waits for ever on this full pipe
+            pool._call_queue._reader.close()  # type: ignore[attr-defined]
         raise InputError(
             "a worker was killed, perhaps for lack of memory; "
             "run the command again to resume, with fewer --workers if it recurs"
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A worker that starts inside inherits this, so Ctrl-C cannot kill it while it loads."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker() -> None:

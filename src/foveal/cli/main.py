@@ -1,4 +1,4 @@
-"""The entry point: loads the commands, and turns the user's faults into one line and exit 2."""
+"""Loads the commands, and turns the user's faults into one line and exit 2."""
 
 import io
 import os
