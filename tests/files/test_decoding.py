@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from foveal.errors import InputError
-from foveal.text.files import decode, read_bytes
+from foveal.text.files import decode, prose_of
 
 TEXTS = ["The café was naïve.", "She didn’t — “at all”…", "£5", "•\tOne™", "Hi there. " * 900 + "é"]
 
@@ -52,8 +52,8 @@ def test_what_is_not_text_is_refused(data, encoding, message):
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_line_ends_are_made_alike(end):
-    assert read_bytes(f"One.{end}{end}Two.".encode(), "a.txt") == "One.\n\nTwo."
+    assert prose_of(f"One.{end}{end}Two.".encode(), "a.txt").text == "One.\n\nTwo."
 
 
 def test_a_terminals_colours_are_not_words():
-    assert read_bytes(b"\x1b[1;32mOwls\x1b[0m hunt.", "a.txt") == "Owls hunt."
+    assert prose_of(b"\x1b[1;32mOwls\x1b[0m hunt.", "a.txt").text == "Owls hunt."

@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 from foveal.errors import InputError
-from foveal.text.files import docx, pdf, prose_of, read_bytes
+from foveal.text.files import docx, pdf, prose_of
 
 STORY = (
     "The barn owl hunts over the wet fields at night, and it listens for mice that move under the "
@@ -16,7 +16,7 @@ def column(text, left=72, top=100, width=70):
 
 
 def blocks(data, name="a.pdf"):
-    return read_bytes(data, name).split("\n\n")
+    return prose_of(data, name).text.split("\n\n")
 
 
 def test_word_gives_body_tables_and_notes(make_docx):
@@ -40,12 +40,12 @@ def test_word_gives_body_tables_and_notes(make_docx):
 def test_a_word_file_that_expands_too_far_is_refused(make_docx):
     data = make_docx(" " * docx.MAX_EXPANDED_BYTES)
     with pytest.raises(InputError, match="expands to over the limit of 50 MB"):
-        read_bytes(data, "a.docx")
+        prose_of(data, "a.docx")
 
 
 def test_a_deeply_nested_word_file_is_refused(make_docx):
     with pytest.raises(InputError, match="nested"):
-        read_bytes(make_docx("<w:ins>" * 5000 + "</w:ins>" * 5000), "a.docx")
+        prose_of(make_docx("<w:ins>" * 5000 + "</w:ins>" * 5000), "a.docx")
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_deeply_nested_word_file_is_refused(make_docx):
 )
 def test_unreadable_files_say_why(name, data, message):
     with pytest.raises(InputError, match=f"^{name}: .*{message}"):
-        read_bytes(data, name)
+        prose_of(data, name)
 
 
 @pytest.mark.parametrize("turned", [False, True])
@@ -112,7 +112,7 @@ def test_hyphens_at_line_ends_are_kept_only_in_compounds(make_pdf):
 def test_a_scanned_pdf_says_so(make_pdf):
     for pages in (["scan"], ["scan", "scan", column(STORY)]):
         with pytest.raises(InputError, match=r"scanned.*OCR"):
-            read_bytes(make_pdf(*pages), "a.pdf")
+            prose_of(make_pdf(*pages), "a.pdf")
 
 
 def test_a_scanned_page_among_others_is_reported(make_pdf):
@@ -123,7 +123,7 @@ def test_a_scanned_page_among_others_is_reported(make_pdf):
 
 def test_too_many_pages_are_refused(make_pdf):
     with pytest.raises(InputError, match="over the limit of 5,000"):
-        read_bytes(make_pdf(*[[]] * (pdf.MAX_PAGES + 1)), "a.pdf")
+        prose_of(make_pdf(*[[]] * (pdf.MAX_PAGES + 1)), "a.pdf")
 
 
 def test_the_same_prose_is_read_from_every_format(make_docx, make_pdf):

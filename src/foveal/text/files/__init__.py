@@ -7,7 +7,7 @@ from foveal.text.files.decoding import decode
 from foveal.text.files.folders import find_documents
 from foveal.text.files.limits import MAX_FILE_BYTES
 from foveal.text.files.prose import Prose
-from foveal.text.files.reading import prose_of, read_bytes, read_prose, read_text
+from foveal.text.files.reading import prose_of, read_prose, read_text
 
 __all__ = [
     "MAX_FILE_BYTES",
@@ -15,7 +15,6 @@ __all__ = [
     "decode",
     "find_documents",
     "prose_of",
-    "read_bytes",
     "read_prose",
     "read_text",
 ]

@@ -26,11 +26,6 @@ def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> str:
     return "\n\n".join(read_prose(each, encoding).text for each in paths)
 
 
-def read_bytes(data: bytes, name: str, encoding: str | None = None) -> str:
-    """The prose of a file that is already in memory. `name` gives its format."""
-    return prose_of(data, name, encoding).text
-
-
 def read_prose(path: Path, encoding: str | None = None) -> Prose:
     """The prose of one file, with its places in the source."""
     return prose_of(load_bytes(path), str(path), encoding)
