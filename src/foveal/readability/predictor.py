@@ -1,7 +1,7 @@
 """Sentences in, the network's uncalibrated predictions out."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -91,18 +91,27 @@ class Predictor:
             return []
         bounds = [0, *accumulate([len(sentence.words) for sentence in sentences])]
         channels = np.empty((bounds[-1], CHANNELS), np.float32)
-        summed = np.empty((bounds[-1], 5))
-        start = 0
+        summed = np.empty((bounds[-1], 5))  # two levels, syllables and two total times
+        stop = 0
         for parts in _groups(sentences, 2 * self.group_words):
             rows, outputs = self._by_word(parts)
-            own = slice(start, start := start + len(rows))
-            channels[own], summed[own, 2] = outputs, rows[:, SYLLABLES]
-        summed[:, :2], summed[:, 3:] = channels[:, LEVELS], total_ms(channels[:, RAW_TOTALS], np)
+            start, stop = stop, stop + len(rows)
+            channels[start:stop] = outputs
+            totals = total_ms(outputs[:, RAW_TOTALS], np)
+            columns = outputs[:, LEVELS], rows[:, SYLLABLES, None], totals
+            np.concatenate(columns, 1, out=summed[start:stop])
         sums = np.add.reduceat(summed, bounds[:-1]).tolist()
-        return [
-            Prediction(a / (n := stop - first), b / n, n, int(c), d, e, channels[first:stop])
-            for (a, b, c, d, e), first, stop in zip(sums, bounds, bounds[1:], strict=False)
-        ]
+        predictions = []
+        for (start, stop), own in zip(pairwise(bounds), sums, strict=True):
+            difficulty, cefr, syllables, native_ms, learner_ms = own
+            words = stop - start
+            means = difficulty / words, cefr / words
+            predictions.append(
+                Prediction(
+                    *means, words, int(syllables), native_ms, learner_ms, channels[start:stop]
+                )
+            )
+        return predictions
 
 
 def _groups(sentences: Sequence[Wording], size: int) -> Iterator[list[Wording]]:

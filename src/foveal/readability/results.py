@@ -54,7 +54,7 @@ class Gaze(NamedTuple):
 
     def to_dict(self) -> dict[str, float]:
         first_pass_ms, go_past_ms, total_ms, skip_probability = self
-        return {  # three times as quick as `_asdict`
+        return {  # twice as quick as `_asdict`
             "first_pass_ms": first_pass_ms,
             "go_past_ms": go_past_ms,
             "total_ms": total_ms,
