@@ -39,9 +39,8 @@ def test_windows_are_even_and_keep_every_word(length):
     assert sum((part.words for part in parts), ()) == words
 
 
-def test_a_memo_stays_small_and_keeps_what_it_was_given(monkeypatch):
+def test_a_memo_stays_small(monkeypatch):
     monkeypatch.setattr(memo, "_MOST", 5)
-    squares = memo.Memo(lambda n: n * n, {-1: "given"})
+    squares = memo.Memo(lambda n: n * n)
     assert [squares[n] for n in range(50)] == [n * n for n in range(50)]
-    assert len(squares) <= 6
-    assert squares[-1] == "given"
+    assert len(squares) <= 5

@@ -150,7 +150,7 @@ class Featurizer:
         self._split = tokenizer.model.tokenize
         self._start, self._end = tokenizer.encode("").ids
         self._table = table
-        self._words = Memo(self._describe_word, table)
+        self._words = Memo(self._describe_word)
         self._gaps = Memo(self._describe_gap)
 
     def _pieces(self, parts: list[str]) -> list[int]:
@@ -158,6 +158,8 @@ class Featurizer:
         return [piece.id for part in parts for piece in self._split(part)] + _NO_PIECES
 
     def _describe_word(self, word: str) -> bytes:
+        if row := self._table.get(word):
+            return row
         spelling = self.lexicon.spelling(word)
         row = self._table.get(spelling) or self.describe(spelling)
         return row[: -len(_ONE)] + _ONE if word[0].isupper() else row

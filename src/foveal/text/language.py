@@ -43,9 +43,12 @@ _kind_of = Memo(_kind).__getitem__
 
 
 @cache
-def _everyday_words() -> frozenset[str]:
-    """The commoner words that are English or shared, in lower case."""
-    return frozenset(load_lexicon().common_words(_EVERYDAY_ZIPF, _FOREIGN_MARGIN))
+def _everyday_words() -> dict[str, None]:
+    """The commoner words that are English or shared, in lower case.
+
+    Not a set, which the garbage collector would walk through again and again.
+    """
+    return dict.fromkeys(load_lexicon().common_words(_EVERYDAY_ZIPF, _FOREIGN_MARGIN))
 
 
 def why_unscored(segments: Segments) -> str | None:

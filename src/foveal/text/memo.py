@@ -1,6 +1,6 @@
 """Remembers what was worked out for each word."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import TypeVar
 
 Key = TypeVar("Key")
@@ -10,19 +10,16 @@ _MOST = 100_000
 
 
 class Memo(dict[Key, Value]):
-    """A dict that computes what it lacks, and starts again from `known` when full.
+    """A dict that computes what it lacks, and starts again when full. Threads can share it.
 
-    Threads can share it. It is read for each word of a text, where `lru_cache` is slower.
+    It is read once for each word of a text, where `lru_cache` is slower.
     """
 
-    def __init__(self, compute: Callable[[Key], Value], known: Mapping[Key, Value] = {}) -> None:
-        super().__init__(known)
+    def __init__(self, compute: Callable[[Key], Value]) -> None:
         self._compute = compute
-        self._known = known
 
     def __missing__(self, key: Key) -> Value:
-        if len(self) >= _MOST + len(self._known):
+        if len(self) >= _MOST:
             self.clear()
-            self.update(self._known)
         value = self[key] = self._compute(key)
         return value
