@@ -218,3 +218,9 @@ def test_changes_pair_a_sentence_with_its_rewrite():
 def test_results_come_back_from_worker_processes():
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         assert pool.submit(foveal.score, STORY).result().words == foveal.score(STORY).words
+
+
+def test_words_can_be_had_without_keeping_them():
+    document = foveal.score(BEES * 20, "fast")
+    assert list(document.iter_words()) == document.words
+    assert document.sentences[1].word_texts == tuple(w.text for w in document.sentences[1].words)

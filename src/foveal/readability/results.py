@@ -1,5 +1,6 @@
 """What scoring returns. Sentences and words are made from arrays on first use."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
@@ -136,6 +137,11 @@ class Sentence:
     def words(self) -> list[Word]:
         return self._details.words(self._words)
 
+    @property
+    def word_texts(self) -> tuple[str, ...]:
+        """The `text` of each of `words`, without making them."""
+        return tuple(self._details.segments.tokens[self._words])
+
     def to_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _SENTENCE_FIELDS}
 
@@ -165,6 +171,12 @@ class Document:
     @cached_property
     def words(self) -> list[Word]:
         return self._details.words(slice(0, self.word_count)) if self._details else []
+
+    def iter_words(self) -> Iterator[Word]:
+        """`words`, without keeping them: those of a book take hundreds of megabytes."""
+        if self._details:
+            for start in range(0, self.word_count, 2000):
+                yield from self._details.words(slice(start, start + 2000))
 
     @cached_property
     def sentences(self) -> list[Sentence]:
