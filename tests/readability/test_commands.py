@@ -25,9 +25,11 @@ def test_table(cli):
         assert expected in run.out
 
 
-def test_json_is_the_documents_dictionary(cli):
-    run = cli("score", "-", "--format", "json", stdin=b"Owls hunt mice.")
-    assert json.loads(run.out) == {"file": "-"} | foveal.score("Owls hunt mice.").to_dict()
+@pytest.mark.parametrize("times", [0, 1, 1100])
+def test_json_is_the_documents_dictionary(cli, times):
+    text = "Owls hunt mice. " * times
+    run = cli("score", "-", "--format", "json", stdin=text.encode())
+    assert json.loads(run.out) == {"file": "-"} | foveal.score(text).to_dict()
 
 
 @pytest.mark.parametrize(

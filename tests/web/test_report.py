@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 import foveal
 from foveal.readability import heatmap
-from foveal.readability.vocabulary import word_texts
 from foveal.text.phrases import duration
 from foveal.web import panels
 from foveal.web.rewrite import runs
@@ -121,7 +120,7 @@ def test_bullets_and_stars_keep_their_lines():
 
 def test_a_long_text_s_bars_cover_every_sentence_once():
     document = foveal.score("Bees hum. The old queen leaves with the workers. " * 70)
-    bars = panels.bars(document.sentences, word_texts(document))
+    bars = panels.bars(document.sentences)
     assert len(bars) == panels.MAX_BARS
     assert [n for bar in bars for n in range(bar.first, bar.last + 1)] == list(range(1, 141))
     assert bars[-1].left + bars[-1].width == pytest.approx(1)

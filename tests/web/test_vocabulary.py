@@ -59,3 +59,8 @@ def test_no_score_and_no_such_level():
     assert listed("***") == {}
     with pytest.raises(foveal.InputError, match="not a CEFR level"):
         listed("Bees hum.", "B3")
+
+
+def test_a_run_of_letters_is_no_word_to_teach():
+    document = foveal.score(f"The cat is on the {'ae' * 500}sing and it is mediocre.", "fast")
+    assert [entry.word for entry in word_list(document, "B2")] == ["mediocre"]

@@ -4,9 +4,14 @@ import csv
 import json
 import sys
 from collections.abc import Iterable, Mapping
+from itertools import islice
+from types import GeneratorType
 from typing import Any
 
 from foveal.text.inert import for_spreadsheet, for_terminal
+
+_JSON_ITEMS = 1000
+_json = json.JSONEncoder(allow_nan=False).encode
 
 
 def print_note(note: str) -> None:
@@ -24,9 +29,18 @@ def print_error(error: Exception) -> None:
 
 
 def print_json_lines(rows: Iterable[Mapping[str, Any]]) -> None:
-    """Print one JSON object a line."""
+    """Print one JSON object a line. A generator among the values is a list, printed in parts."""
     for row in rows:
-        print(json.dumps(row, allow_nan=False))
+        lists = {key: value for key, value in row.items() if isinstance(value, GeneratorType)}
+        sys.stdout.write(_json({k: v for k, v in row.items() if k not in lists})[:-1])
+        for key, items in lists.items():
+            sys.stdout.write(f", {_json(key)}: [")
+            separator = ""
+            while part := list(islice(items, _JSON_ITEMS)):
+                sys.stdout.write(separator + _json(part)[1:-1])
+                separator = ", "
+            sys.stdout.write("]")
+        sys.stdout.write("}\n")
 
 
 def print_csv(rows: Iterable[Mapping[str, Any]]) -> None:

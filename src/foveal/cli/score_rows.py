@@ -1,6 +1,7 @@
 """Scores as rows: one for each document, sentence or word."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from foveal.cli.output import print_error
@@ -18,10 +19,23 @@ def rows_of(scored: Iterable[tuple[str, Document]], unit: str) -> Iterator[Row]:
             continue
         if document.unscored:
             print_error(InputError(f"{name}: no score: {document.unscored}"))
+        words = document.iter_words()
         for number, sentence in enumerate(document.sentences):
-            parts = [sentence] if unit == "sentence" else sentence.words
+            parts = [sentence] if unit == "sentence" else islice(words, len(sentence.word_texts))
             for part in parts:
                 yield {"file": name, "sentence": number} | part.to_dict()
+
+
+def whole(name: str, document: Document) -> Row:
+    """`document.to_dict()`, with its two lists made only as they are printed."""
+    return (
+        {"file": name}
+        | document.summary()
+        | {
+            "sentences": (sentence.to_dict() for sentence in document.sentences),
+            "words": (word.to_dict() for word in document.iter_words()),
+        }
+    )
 
 
 def flat(row: Row) -> Row:

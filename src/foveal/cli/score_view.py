@@ -20,6 +20,7 @@ _WORDS = 8
 _CHANGES = 5
 _SENTENCE_CHARACTERS = 320
 _ROWS_PER_TABLE = 500
+_WIDEST_COLUMN = 60
 _LEVEL_STYLES = {"A": "bold green", "B": "bold yellow", "C": "bold red"}
 _COLUMNS = {
     "document": {
@@ -46,11 +47,14 @@ def _console() -> Console:
     return Console(markup=False, emoji=False, highlight=False)
 
 
+def _is_time(heading: str) -> bool:
+    return heading.endswith((" s", " ms"))
+
+
 def _table(*headings: str) -> Table:
     table = Table(box=None, show_header=any(headings), header_style="dim", pad_edge=False)
     for heading in headings:
-        numeric = heading.endswith((" s", " ms"))
-        table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
+        table.add_column(heading, justify="right" if _is_time(heading) else "left", overflow="fold")
     return table
 
 
@@ -76,7 +80,7 @@ def _facts(document: Document) -> dict[str, Text]:
     }
     for readers in ("native", "learner"):
         seconds = scores[f"{readers}_seconds"]
-        pace = f" ({60 * document.word_count / max(seconds, 0.01):.0f} words a minute)"
+        pace = f" ({60 * document.word_count / max(seconds, 0.01):.0f} words/min)"
         facts[f"{readers.title()} reader"] = Text.assemble(duration(seconds), (pace, "dim"))
     return facts | {
         "Words, sentences": Text(f"{document.word_count:,}, {document.sentence_count:,}"),
@@ -122,15 +126,16 @@ def show_documents(scored: Iterable[tuple[str, Document]]) -> None:
 
 
 def show_rows(rows: Iterable[Row], unit: str) -> None:
-    """The main columns of flat rows."""
-    console, columns, remaining = _console(), _COLUMNS[unit], iter(rows)
+    """The main columns of flat rows. A Rich table would take twenty times as long."""
+    columns, remaining = _COLUMNS[unit], iter(rows)
     while part := list(islice(remaining, _ROWS_PER_TABLE)):
-        table = _table(*columns.values())
-        for row in part:
-            table.add_row(
-                *("" if row[key] is None else for_terminal(str(row[key])) for key in columns)
-            )
-        console.print(table)
+        padded = []
+        for key, heading in columns.items():
+            cells = [heading, *("" if r[key] is None else for_terminal(str(r[key])) for r in part)]
+            width = min(max(map(len, cells)), _WIDEST_COLUMN)
+            pad = str.rjust if _is_time(heading) else str.ljust
+            padded.append([pad(cell, width) for cell in cells])
+        print("\n".join("  ".join(line).rstrip() for line in zip(*padded, strict=True)))
 
 
 def show_comparison(first_name: str, second_name: str, comparison: Comparison) -> None:

@@ -96,7 +96,9 @@ def _judge(path: str, prose: Prose, settings: Settings, scorer: Scorer) -> Verdi
 def _hardest(document: Document, count: int) -> list[Sentence]:
     """Up to `count` sentences, the hardest first."""
     ranked = document.hardest_sentences(document.sentence_count)
-    ranked = [sentence for sentence in ranked if len(sentence.words) >= _FEWEST_WORDS] or ranked
+    ranked = [
+        sentence for sentence in ranked if len(sentence.word_texts) >= _FEWEST_WORDS
+    ] or ranked
     return [s for s in ranked[:count] if s.cefr_value >= ranked[0].cefr_value - _LEVELS_BELOW]
 
 

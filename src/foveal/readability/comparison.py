@@ -1,13 +1,14 @@
 """Which of two texts is harder, and where they differ."""
 
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from functools import cached_property
 from typing import Any
 
 from foveal.readability.results import Document, Sentence
 from foveal.readability.scales import Scales
 from foveal.readability.scorer import Model, load_scorer
+from foveal.text.lexicon import load_lexicon
+from foveal.text.matching import differences
 from foveal.text.normalize import normalize
 
 
@@ -46,12 +47,8 @@ class Comparison:
         if self.first_is_harder is None:
             return []
         first, second = self.first.sentences, self.second.sentences
-        keys = [[normalize(sentence.text) for sentence in side] for side in (first, second)]
-        changes = []
-        for kind, a, a_stop, b, b_stop in SequenceMatcher(None, keys[0], keys[1]).get_opcodes():
-            if keys[0][a:a_stop] != keys[1][b:b_stop] and kind != "equal":
-                changes += _aligned(first[a:a_stop], second[b:b_stop])
-        return changes
+        keys = ([normalize(sentence.text) for sentence in side] for side in (first, second))
+        return [change for a, b in differences(*keys) for change in _aligned(first[a], second[b])]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -81,8 +78,9 @@ def _aligned(first: list[Sentence], second: list[Sentence]) -> list[Change]:
 
 def vocabulary(sentences: list[Sentence]) -> set[str]:
     """The different words of some sentences, leaving out those that every text has."""
-    words = [word for sentence in sentences for word in sentence.words]
-    return {normalize(word.text).lower() for word in words if word.facts.zipf < 6}
+    facts = load_lexicon().facts
+    words = {word for sentence in sentences for word in sentence.word_texts}
+    return {normalize(word).lower() for word in words if facts(word).zipf < 6}
 
 
 def shared_share(first: set[str], second: set[str]) -> float:

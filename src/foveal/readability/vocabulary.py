@@ -61,21 +61,14 @@ def word_list(document: Document, level: str) -> list[Entry]:
             uses.setdefault(word.text, []).append(word)
     return [
         Entry(base, cefr, sorted((w for s in spellings for w in uses[s]), key=lambda w: w.start))
-        for base, cefr, spellings in families(document.sentences, word_texts(document))
+        for base, cefr, spellings in families(document.sentences)
         if cefr > level.upper()  # the names sort in the order of their levels
     ]
 
 
-def word_texts(document: Document) -> list[tuple[str, ...]]:
-    """The words of each sentence, as they are spelled."""
-    return [tuple(word.text for word in sentence.words) for sentence in document.sentences]
-
-
-def families(sentences: Sequence[Sentence], words: Sequence[tuple[str, ...]]) -> list[Family]:
-    """The words of all levels but A1, grouped and ordered as in `word_list`.
-
-    `words` is as `word_texts` gives it; the editor has it at hand without building every `Word`.
-    """
+def families(sentences: Sequence[Sentence]) -> list[Family]:
+    """The words of all levels but A1, grouped and ordered as in `word_list`."""
+    words = [sentence.word_texts for sentence in sentences]
     forms: dict[str, list[str]] = {}
     for spelling in dict.fromkeys(chain.from_iterable(words)):
         forms.setdefault(_form(spelling), []).append(spelling)

@@ -26,13 +26,11 @@ def heat_colours() -> Response:
 def view(body: TextRequest, models: Loaded) -> JSONResponse:
     """The marks, and the panels that follow each keystroke."""
     document = models.scorer().score(body.text)
-    marks = models.marks(document.sentences)
-    sentences = zip(document.sentences, marks, strict=True)
-    shown = panels.readability(document, [mark.words for mark in marks])
+    sentences = zip(document.sentences, models.marks(document.sentences), strict=True)
     return JSONResponse(
         {
-            "sentences": [(s.start, s.end, s.cefr, mark.rows) for s, mark in sentences],
-            "panels": shown | {"brief": panels.brief(document)},
+            "sentences": [(s.start, s.end, s.cefr, marks) for s, marks in sentences],
+            "panels": panels.readability(document) | {"brief": panels.brief(document)},
         }
     )
 

@@ -6,7 +6,6 @@ by its number, from 1, as in `href="#sentence-3"`.
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain, groupby, pairwise
 from typing import NamedTuple
@@ -44,16 +43,13 @@ class SentenceNumbers:
         return bisect_right(self._starts, offset)
 
 
-def readability(document: Document, words: Sequence[tuple[str, ...]]) -> dict[str, Markup]:
-    """The panels made from a text's scores, by the id of the element that holds each.
-
-    `words` is as `vocabulary.word_texts` gives it.
-    """
+def readability(document: Document) -> dict[str, Markup]:
+    """The panels made from a text's scores, by the id of the element that holds each."""
     number_at = SentenceNumbers(document)
     sentences = document.sentences
     listed = min(max(len(sentences) // 10, 5), 20)
     return {
-        "summary": render("panels/summary.html", document=document, bars=bars(sentences, words)),
+        "summary": render("panels/summary.html", document=document, bars=bars(sentences)),
         "hard": render(
             "panels/hard.html",
             document=document,
@@ -61,7 +57,7 @@ def readability(document: Document, words: Sequence[tuple[str, ...]]) -> dict[st
             above={level: sum(s.cefr > level for s in sentences) for level in CEFR_LEVELS},
             number_at=number_at,
         ),
-        "words": _words(document, words),
+        "words": _words(document),
     }
 
 
@@ -89,9 +85,9 @@ def marked_text(document: Document, anchor: str = "sentence") -> Markup:
     return Markup(heat_text_html(document.text, document.sentences, attributes))
 
 
-def bars(sentences: list[Sentence], words: Sequence[tuple[str, ...]]) -> list[Bar]:
+def bars(sentences: list[Sentence]) -> list[Bar]:
     """A bar for each sentence or, in a long text, for each run of them, averaged over its words."""
-    lengths = list(map(len, words))
+    lengths = [len(sentence.word_texts) for sentence in sentences]
     count, total = min(len(sentences), MAX_BARS), sum(lengths)
     result = []
     left = 0.0
@@ -104,10 +100,11 @@ def bars(sentences: list[Sentence], words: Sequence[tuple[str, ...]]) -> list[Ba
     return result
 
 
-def _words(document: Document, words: Sequence[tuple[str, ...]]) -> Markup:
+def _words(document: Document) -> Markup:
+    words = [sentence.word_texts for sentence in document.sentences]
     counts = Counter(chain.from_iterable(words))
     first_in = {word: n for n in range(len(words), 0, -1) for word in words[n - 1]}
-    listed = families(document.sentences, words)
+    listed = families(document.sentences)
     groups = {
         level: [
             _chip(

@@ -8,7 +8,6 @@ from foveal.quality.results import Rating
 from foveal.readability.comparison import compare_documents
 from foveal.readability.results import Document
 from foveal.readability.scorer import Model, load_scorer
-from foveal.readability.vocabulary import word_texts
 from foveal.web import panels
 from foveal.web.rewrite import rewrite_html
 from foveal.web.templating import render
@@ -37,7 +36,6 @@ def report_html(document: Document, rating: Rating, title: str, target: str, rea
         title=title,
         target=target,
         reader=reader,
-        panels=panels.readability(document, word_texts(document))
-        | {"quality": panels.quality(rating, document)},
+        panels=panels.readability(document) | {"quality": panels.quality(rating, document)},
         text=panels.marked_text(document),
     )

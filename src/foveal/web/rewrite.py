@@ -8,7 +8,7 @@ from foveal.quality.results import Rating
 from foveal.readability.comparison import Change, Comparison
 from foveal.readability.results import Document
 from foveal.readability.scales import CEFR_LEVELS
-from foveal.readability.vocabulary import Entry, word_list, word_texts
+from foveal.readability.vocabulary import Entry, word_list
 from foveal.text.normalize import normalize
 from foveal.web import panels
 from foveal.web.templating import render
@@ -43,7 +43,7 @@ def rewrite_html(
         documents=documents,
         ratings=ratings,
         first_is_harder=comparison.first_is_harder,
-        bars=[panels.bars(document.sentences, word_texts(document)) for document in documents],
+        bars=[panels.bars(document.sentences) for document in documents],
         changes=[(change, runs(change)) for change in comparison.changes],
         dropped=_missing_from(comparison.second, before),
         added=_missing_from(comparison.first, after),
@@ -65,7 +65,7 @@ def runs(change: Change) -> tuple[list[Run], list[Run]]:
 
 
 def _missing_from(document: Document, entries: list[Entry]) -> list[Entry]:
-    present = {normalize(word.text).lower() for s in document.sentences for word in s.words}
+    present = {normalize(word).lower() for s in document.sentences for word in s.word_texts}
     return [
         entry
         for entry in entries

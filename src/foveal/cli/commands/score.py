@@ -1,6 +1,6 @@
 """`foveal score` and `foveal compare`."""
 
-from itertools import tee
+from itertools import starmap, tee
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -25,7 +25,7 @@ def score(
     device: Device = "cpu",
 ) -> None:
     """Show a text's grade, CEFR level and reading time, and what slows its readers."""
-    from foveal.cli.score_rows import flat, rows_of
+    from foveal.cli.score_rows import flat, rows_of, whole
     from foveal.readability.scorer import Scorer
 
     scorer = Scorer(model, device=device)
@@ -34,7 +34,7 @@ def score(
         documents = scorer.score_many(text for _, text in texts)
         scored = ((name, document) for document, (name, _) in zip(documents, names, strict=True))
         if output == "json" and by is None:
-            print_json_lines({"file": name} | document.to_dict() for name, document in scored)
+            print_json_lines(starmap(whole, scored))
         elif output == "json":
             print_json_lines(rows_of(scored, by or "document"))
         elif output == "csv":
