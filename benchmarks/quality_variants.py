@@ -4,6 +4,7 @@ python benchmarks/quality_variants.py ../shared/data CACHE [/usr/share]
 """
 
 import sys
+from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -103,7 +104,7 @@ def compare(trained, split="test"):
         for example in trained.material.examples(trained.sentences, split, 0)
         if example.kind == "whole" and example.source.score is not None
     ]
-    features = features_of(test, trained.heads.link)
+    features = features_of(test, repeat(trained.heads.link))
     with_and_without_gaze(trained, test, features)
     on_unseen_prompts(trained, test, features)
 

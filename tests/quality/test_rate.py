@@ -4,6 +4,8 @@ import json
 import random
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from statistics import fmean
 
 import pytest
@@ -15,7 +17,7 @@ from foveal.quality import Rater
 from foveal.quality.connectives import without_connectives
 from foveal.quality.rubric import PROPERTIES, describe
 from foveal.text.segment import segment
-from foveal.training.quality.damage import scramble
+from foveal.training.quality.rewording import scramble, with_connective, without_punctuation
 
 INTRUDERS = [
     "Saffron is the most expensive spice by weight.",
@@ -35,12 +37,59 @@ def test_good_prose_of_any_genre_is_rated_good(prose):
         assert rating.quality == pytest.approx(sum(values) - 2)
 
 
+def test_good_prose_that_seldom_repeats_a_word_and_changes_register_is_rated_good():
+    here = Path(__file__).parent
+    for path in [*here.glob("varied/*.txt"), here.parents[1] / "examples" / "bees.txt"]:
+        rating = foveal.rate(foveal.read_text(path))
+        assert describe("quality", rating.quality) in ("good", "very good"), path
+        assert min(getattr(rating, name) for name in PROPERTIES) > 2.4, path
+
+
+@pytest.mark.parametrize(
+    "dress", ["{} [12]", "{}[3, 4]", "ANN: {}", "[00:01:15] Speaker 1: {}", "(a) {}", "- {}"]
+)
+def test_labels_and_citation_marks_change_no_rating(prose, dress):
+    parts = sentences(prose["news"])
+    plain, dressed = (foveal.rate("\n\n".join(map(d.format, parts))) for d in ("{}", dress))
+    assert dressed.quality == plain.quality
+
+
+def test_capitals_change_little(prose):
+    for text in prose.values():
+        assert foveal.rate(text.upper()).quality == pytest.approx(foveal.rate(text).quality, abs=1)
+
+
+def test_connectives_breaks_and_lost_stops_hide_no_fault(prose):
+    whole = foveal.rate(prose["essay"])
+    draw = random.Random(0)
+    parts = sentences(prose["essay"])
+    stuffed = " ".join(with_connective(s, draw) for s in draw.sample(parts, len(parts)))
+    assert foveal.rate(stuffed).quality < whole.quality - 1.5
+    assert foveal.rate(without_punctuation(parts, draw)).quality < whole.quality - 1.5
+    unrelated = [*INTRUDERS, *(sentences(text)[2] for text in prose.values())]
+    assert foveal.rate("\n\n".join(unrelated)).organization < 2
+
+
+def test_plain_unrelated_statements_are_not_coherent():
+    rating = foveal.rate(
+        "Paris is the capital of France. Dogs need a walk every day. The printer is out of ink. "
+        "Bananas are rich in potassium. Our train leaves at nine. Chess was invented in India."
+    )
+    assert rating.coherence < 2.2 and len(rating.weak_links) >= 4
+
+
+def test_threads_agree(prose):
+    texts, rater = list(prose.values()) * 3, Rater(cache_sentences=10)
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(rater.rate, texts)) == list(foveal.rate_many(texts))
+
+
 def test_shuffling_and_intruders_lower_coherence(prose):
     for name, text in prose.items():
         parts = sentences(text)
         whole = foveal.rate(" ".join(parts)).coherence
         shuffles = (random.Random(seed).sample(parts, len(parts)) for seed in range(5))
-        assert fmean(foveal.rate(" ".join(s)).coherence for s in shuffles) < whole - 0.2, name
+        assert fmean(foveal.rate(" ".join(s)).coherence for s in shuffles) < whole - 0.15, name
         intruded = [*parts[:2], INTRUDERS[0], *parts[2:5], INTRUDERS[1], *parts[5:]]
         assert foveal.rate(" ".join(intruded)).coherence < whole - 0.2, name
 

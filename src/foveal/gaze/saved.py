@@ -1,5 +1,6 @@
 """Writes tables of measures, and reads them back."""
 
+import io
 import re
 import sys
 from pathlib import Path
@@ -39,7 +40,9 @@ def write_table(table: pl.DataFrame, path: str | Path | None) -> None:
     check_suffix(path)
     with replacing(path) as draft:
         if path.suffix.lower() == ".parquet":
-            table.write_parquet(draft)
+            packed = io.BytesIO()  # Polars would report a full disk as a fault of its own
+            table.write_parquet(packed)
+            draft.write_bytes(packed.getbuffer())
         else:
             _inert(table).write_csv(draft, separator="\t" if path.suffix.lower() == ".tsv" else ",")
 

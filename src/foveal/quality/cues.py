@@ -9,7 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foveal.quality.connectives import RELATIONS, connectives
-from foveal.quality.words import ADJECTIVE, FUNCTION_WORDS, NOUN, OTHER, PERSON, VERB, WordTable
+from foveal.quality.words import (
+    ADJECTIVE,
+    FUNCTION_WORDS,
+    NOUN,
+    OTHER,
+    PERSON,
+    THIRD_PERSON,
+    VERB,
+    WordTable,
+)
 from foveal.text.lexicon import load_lexicon
 
 _TOKEN = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?|\d+")
@@ -17,16 +26,10 @@ _FINISHED = re.compile(r"[.!?][\"')\]\s]*$")
 _BAD_SPACING = re.compile(r" [,.;!?]|[a-z][,.;!?][A-Za-z]")
 _OPENING_WORDS = 4
 
-_PRONOUNS = {
-    "he": "he him his himself",
-    "she": "she her hers herself",
-    "it": "it its itself",
-    "they": "they them their theirs themselves",
+_MARKS = THIRD_PERSON | {
     "i": "i me my mine myself",
     "we": "we us our ours ourselves",
     "you": "you your yours yourself",
-}
-_MARKS = _PRONOUNS | {
     "pointer": "this these those such another",
     "past": "was were had did said would could",
     "present": "is are am has does can will says",
@@ -34,7 +37,7 @@ _MARKS = _PRONOUNS | {
     "and": "and",
 }
 _MARK_OF = {word: mark for mark, words in _MARKS.items() for word in words.split()}
-_POINTS_BACK = {"he", "she", "it", "they", "pointer"}
+_POINTS_BACK = {*THIRD_PERSON, "pointer"}
 _DEFINITE = {"the", "this", "that", "these", "those"}
 _INDEFINITE = {"a", "an", "some"}
 _ARTICLES = {"the", "a", "an"}

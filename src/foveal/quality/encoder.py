@@ -9,6 +9,7 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 from tokenizers import Tokenizer
 
+from foveal.manifest import reading_model
 from foveal.quality.passage import Floats
 from foveal.readability.features import Featurizer, Wording, first_indices, wordings
 from foveal.readability.session import NETWORK_FILE, TOKENIZER_FILE, batches, open_session
@@ -98,15 +99,16 @@ class SentenceEncoder:
     @cached_property
     def projections(self) -> Projections:
         """Read on first use, as they are fitted to this encoder's states."""
-        return Projections.load(self._folder)
+        with reading_model(self._folder):
+            return Projections.load(self._folder)
 
     def knows(self, word: str) -> bool:
         """Whether the vocabulary holds a lower-case word whole."""
         return self._tokenizer.token_to_id(word) is not None
 
-    def states(self, sentences: Sequence[Wording]) -> Floats:
+    def states(self, sentences: Sequence[str]) -> Floats:
         """A row for each of one or more sentences. A long one is the mean of its windows."""
-        inputs = self._featurize(sentences)
+        inputs = self._featurize([as_wording(sentence) for sentence in sentences])
         starts = first_indices(inputs.window_tokens)
         windows = np.empty((len(starts), STATE_WIDTH), np.float32)
         for run in inputs.runs():
@@ -119,6 +121,6 @@ class SentenceEncoder:
             states[row] = windows[first[row] : first[row] + counts[row]].mean(0)
         return states
 
-    def views(self, sentences: Sequence[Wording]) -> list[Views]:
-        """Projected a row at a time, so that rounding cannot depend on the batch."""
+    def views(self, sentences: Sequence[str]) -> list[Views]:
+        """Projected a row at a time, as a product of matrices would round by the batch."""
         return [self.projections(row) for row in self.states(sentences)] if sentences else []

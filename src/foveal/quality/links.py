@@ -10,6 +10,9 @@ from foveal.quality.cues import COUNT, FLAG
 from foveal.quality.passage import Floats, Passage
 
 REACH = 8  # sentences on either side that count as context
+SAME_TOPIC = 0.08  # the cosine above which two sentences are about the same thing
+# Synonyms and kindred words tie two sentences on one topic, if either has this many content words.
+_CHAIN_WORDS = 6
 
 # The link network's outputs for a sentence: the logits that it does not follow the one before and
 # that it is from another text, and a score whose sum is higher for a text that is out of order.
@@ -29,7 +32,7 @@ class Links(NamedTuple):
     distant_overlap: Floats
     shares_entity: Floats  # by a repeated noun, or by a pronoun or demonstrative
     repeats_entity: Floats  # by a repeated noun
-    tied: Floats  # by an entity, a repeated word or a connective
+    tied: Floats  # by an entity, a recent word, related vocabulary or a connective
     voice_change: Floats  # in person and tense
     inputs: Floats  # for the link network, a row for each sentence; two shapes come last
 
@@ -125,7 +128,12 @@ def find_links(passage: Passage) -> Links:
 
     follows = present[:, 0]
     shares_entity = np.maximum(mentions[:, 0], passage.flag("points_back")) * follows
-    tied = np.maximum.reduce([shares_entity, overlaps[:, 0] > 0, passage.flag("connective")])
+    content = passage.counts[:, COUNT["content"]]
+    fuller = np.maximum(content, _previous(content))
+    related = (cosines[:, 0] > SAME_TOPIC) & (fuller >= _CHAIN_WORDS)
+    tied = np.maximum.reduce(
+        [shares_entity, overlaps[:, :2].any(1), related, passage.flag("connective")]
+    )
     voice = flags[:, _VOICE]
     voice_change = np.abs(voice - _previous(voice)).sum(1) * follows
     neighbours = present.sum(1) + _around(present).sum(1)

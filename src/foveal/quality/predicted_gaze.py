@@ -1,15 +1,15 @@
 """Features of the gaze that the readability model predicts for a sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
 from foveal.quality.passage import Floats
-from foveal.readability.features import Wording, first_indices, wordings
-from foveal.readability.predictor import Predictor
-from foveal.readability.scorer import model_folder
-from foveal.text.segment import segment
+from foveal.readability.results import Word
+from foveal.readability.scorer import Scorer
 
+RATING_MODEL = "fast"  # whose gaze the ratings use: "default" would take as long as all the rest
 PREDICTED_FEATURES = (
     "predicted_total",
     "predicted_go_past",
@@ -38,41 +38,51 @@ _REFERENCE = (
 
 
 class GazePredictor:
-    """Gives `PREDICTED_FEATURES`, from the default readability model."""
+    """Gives `PREDICTED_FEATURES`, from a shipped readability model."""
 
-    def __init__(self, threads: int | None = None) -> None:
-        self._predictor = Predictor(model_folder("default"), threads)
-        self._reference = self._measure(wordings(segment(_REFERENCE))).mean(0)
+    def __init__(self, model: str, threads: int | None = None) -> None:
+        self._scorer = Scorer(model, threads)
+        self._reference = _measure(self._sentences(_REFERENCE)).mean(0)
 
-    def __call__(self, sentences: Sequence[Wording]) -> Floats:
-        """A row for each of one or more sentences."""
-        return (self._measure(sentences) - self._reference).astype(np.float32)
+    def __call__(self, sentences: Iterable[str]) -> Floats:
+        """A row for each sentence. One that cannot be scored, such as a foreign one, gets zeros."""
+        words = [document.words for document in self._scorer.score_many(sentences)]
+        rows = np.zeros((len(words), len(PREDICTED_FEATURES)), np.float32)
+        if scored := [row for row, own in enumerate(words) if own]:
+            rows[scored] = _measure([words[row] for row in scored]) - self._reference
+        return rows
 
     def of_text(self, text: str) -> dict[str, float]:
-        """The features of a text that has words: the mean of its sentences', by their lengths."""
-        sentences = wordings(segment(text))
-        means = np.average(self(sentences), 0, [len(sentence.words) for sentence in sentences])
-        return dict(zip(PREDICTED_FEATURES, means.tolist(), strict=True))
+        """The features of a text: the mean of its sentences', by their lengths."""
+        means = self._reference
+        if sentences := self._sentences(text):
+            means = np.average(_measure(sentences), 0, list(map(len, sentences)))
+        return dict(zip(PREDICTED_FEATURES, (means - self._reference).tolist(), strict=True))
 
-    def _measure(self, sentences: Sequence[Wording]) -> np.ndarray:
-        gaze = np.concatenate([p.gaze for p in self._predictor(sentences)]).astype(float)
-        words = np.array([len(sentence.words) for sentence in sentences])
-        starts = first_indices(words)
-        first_pass, go_past, total = np.log1p(gaze[:, 0, :3]).T
-        learner_first_pass, _, learner_total = np.log1p(gaze[:, 1, :3]).T
+    def _sentences(self, text: str) -> list[list[Word]]:
+        return [sentence.words for sentence in self._scorer.score(text).sentences]
 
-        def mean(values: np.ndarray) -> np.ndarray:
-            return np.add.reduceat(values, starts) / words
 
-        return np.column_stack(
-            [
-                mean(total),
-                mean(go_past - first_pass),
-                mean(total - first_pass),
-                mean(gaze[:, 0, 3]),
-                mean(learner_total - total),
-                mean(learner_total - learner_first_pass),
-                mean(np.abs(total - mean(total).repeat(words))),
-                (go_past - first_pass)[starts + words - 1],
-            ]
-        )
+def _measure(sentences: Sequence[Sequence[Word]]) -> np.ndarray:
+    words = np.array([len(sentence) for sentence in sentences])
+    starts = np.cumsum(words) - words
+    values = chain.from_iterable(word.native + word.learner for word in chain(*sentences))
+    gaze = np.fromiter(values, float).reshape(words.sum(), 2, -1)
+    first_pass, go_past, total = np.log1p(gaze[:, 0, :3]).T
+    learner_first_pass, _, learner_total = np.log1p(gaze[:, 1, :3]).T
+
+    def mean(values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, starts) / words
+
+    return np.column_stack(
+        [
+            mean(total),
+            mean(go_past - first_pass),
+            mean(total - first_pass),
+            mean(gaze[:, 0, 3]),
+            mean(learner_total - total),
+            mean(learner_total - learner_first_pass),
+            mean(np.abs(total - mean(total).repeat(words))),
+            (go_past - first_pass)[starts + words - 1],
+        ]
+    )

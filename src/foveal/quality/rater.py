@@ -15,7 +15,8 @@ from foveal.quality.results import Rating
 from foveal.quality.rubric import PROPERTIES
 from foveal.quality.weak_links import weak_links
 from foveal.readability.scorer import Model, segmented_groups
-from foveal.text.language import why_unscored
+from foveal.text.language import NO_PROSE, why_unscored
+from foveal.text.recent import Recent
 from foveal.text.segment import Segments
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class Rater:
                 self._lab = LabModel(folder, manifest)
                 folder = _folder("default")
             self._heads = Heads.load(folder)
-            self._analyse = Analyser(folder, threads, cache_sentences)
+            self._analyse = Recent(Analyser(folder, threads), cache_sentences)
 
     def rate(self, text: str, gaze: "pl.DataFrame | None" = None) -> Rating:
         """The ratings of one text; with one reader's word measures, that reader's ratings."""
@@ -100,8 +101,8 @@ class Rater:
         outlines = [[] if why else outline(text) for text, why in zip(group, reasons, strict=True)]
         known = self._analyse(unit.text for units in outlines for unit in units)
         for segments, reason, units in zip(group, reasons, outlines, strict=True):
-            if reason:
-                yield Rating(unscored=reason)
+            if not units:
+                yield Rating(unscored=reason or NO_PROSE)
             else:
                 yield self._by_lab(self._rating(segments.text, units, known), segments.text, None)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from foveal.quality import results
 from foveal.quality.heads import Judgement
+from foveal.quality.links import SAME_TOPIC
 from foveal.quality.outline import Unit
 from foveal.quality.passage import Passage
 from foveal.quality.results import WeakLink
@@ -14,7 +15,6 @@ MOST_LISTED = 5
 
 _WEAK = 0.33
 _WEAK_IF_UNTIED = 0.45
-_SAME_TOPIC = 0.15  # cosine
 
 
 def weak_links(
@@ -29,7 +29,7 @@ def weak_links(
     def link(at: int) -> WeakLink:
         faults = {
             results.NO_SHARED_ENTITY: not links.shares_entity[at],
-            results.CHANGE_OF_TOPIC: links.similarity[at] < _SAME_TOPIC,
+            results.CHANGE_OF_TOPIC: links.similarity[at] < SAME_TOPIC,
         }
         faults[results.OUT_OF_ORDER] = not any(faults.values())
         faults[results.NO_CONNECTIVE] = not passage.flag("connective")[at]
@@ -40,7 +40,7 @@ def weak_links(
             unit.end,
             before.start,
             before.end,
-            float(strengths[at]),
+            round(float(strengths[at]), 3),
             tuple(reason for reason, found in faults.items() if found),
         )
 

@@ -26,6 +26,13 @@ FUNCTION_WORDS = frozenset(
     yes yet you your yours yourself""".split()
 )
 
+THIRD_PERSON = {
+    "he": "he him his himself",
+    "she": "she her hers herself",
+    "it": "it its itself",
+    "they": "they them their theirs themselves",
+}
+
 
 class WordEntry(NamedTuple):
     """A correctly spelled word. `kind` is its commonest class; PERSON is a kind of noun."""

@@ -29,7 +29,7 @@ TEXTS = [path.read_text(encoding="utf-8") for path in sorted(PROSE.glob("*.txt")
 def simulated(folder, effect):
     simulate_lab(TEXTS, folder, readers=25, effect=effect)
     trials = load_trials(folder / "texts", folder / "ratings.csv", [folder / "fixations.csv"])
-    return Experiment(trials, repeats=8, schedule=Schedule(epochs=15))
+    return Experiment(trials, repeats=8, schedule=Schedule(epochs=30))
 
 
 @pytest.fixture(scope="module")

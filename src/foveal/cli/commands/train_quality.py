@@ -75,6 +75,10 @@ def train_rater(
     word_lists: Annotated[
         Path, typer.Option(metavar="DIR", help="Holds wordnet/ and dict/, as Debian installs them.")
     ] = Path("/usr/share"),
+    export_encoder: Annotated[
+        bool,
+        typer.Option("--export-encoder", help="Download MiniLM and export it anew, not copy it."),
+    ] = False,
     seed: Seed = 0,
 ) -> None:
     """Rebuild the rating model that ships with foveal."""
@@ -83,4 +87,4 @@ def train_rater(
     from foveal.training.quality.lab import check_new_folder
 
     check_new_folder(output)
-    recipe.train_rater(data, word_lists, output, cache, seed, print_note)
+    recipe.train_rater(data, word_lists, output, cache, seed, print_note, export_encoder)

@@ -6,22 +6,13 @@ from itertools import product
 from typing import NamedTuple
 
 from foveal.quality.paper.tagging import TaggedSentence, Token
-from foveal.quality.words import PERSON, WordTable
+from foveal.quality.words import PERSON, THIRD_PERSON, WordTable
 
 GRID_PATTERNS = tuple(
     "".join(cells) for size in (2, 3, 4) for cells in product("01", repeat=size) if "1" in cells
 )
 
-_PRONOUNS = {
-    form: pronoun
-    for pronoun, forms in {
-        "he": "he him his himself",
-        "she": "she her hers herself",
-        "it": "it its itself",
-        "they": "they them their theirs themselves",
-    }.items()
-    for form in forms.split()
-}
+_PRONOUNS = {form: pronoun for pronoun, forms in THIRD_PERSON.items() for form in forms.split()}
 _GENDERED = {
     noun: pronoun
     for pronoun, nouns in {

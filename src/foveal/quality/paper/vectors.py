@@ -10,7 +10,7 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from foveal.errors import InputError
-from foveal.quality.encoder import SentenceEncoder, as_wording
+from foveal.quality.encoder import SentenceEncoder
 from foveal.quality.passage import Floats
 from foveal.text.tables import open_bytes
 
@@ -43,11 +43,12 @@ class EncoderVectors:
 
     def __call__(self, words: Sequence[str]) -> Floats:
         if len(self._seen) > MAX_WORDS // 4:
-            self._seen.clear()
-        new = sorted(set(words) - self._seen.keys())
-        views = self._encoder.views([as_wording(word) for word in new])
-        self._seen.update((word, view.topic) for word, view in zip(new, views, strict=True))
-        return np.array([self._seen[word] for word in words])
+            self._seen = {}  # a thread that is still using the old one keeps it
+        seen = self._seen
+        new = sorted(set(words).difference(seen))
+        views = self._encoder.views(new)
+        seen.update((word, view.topic) for word, view in zip(new, views, strict=True))
+        return np.array([seen[word] for word in words])
 
 
 class TableVectors:

@@ -29,7 +29,7 @@ _PUBLISHED = Table(
 def analyse(experiment: Experiment, features: TextFeatures) -> Analyses:
     """Compute the features of the experiment's texts."""
     trials = experiment.trials
-    predictor = GazePredictor()
+    predictor = GazePredictor("default")
     text = by_trial(trials, {name: features(text) for name, text in trials.texts.items()})
     predicted = {name: predictor.of_text(text) for name, text in trials.texts.items()}
     return Analyses(experiment, text, by_trial(trials, predicted))

@@ -7,12 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foveal.quality.cues import FLAG
+from foveal.quality.cues import COUNT, FLAG
 from foveal.quality.features import unbrokenness
+from foveal.quality.links import find_links
 from foveal.quality.passage import Passage, Sentence
 
 FOREIGN = -2  # in place of a position in the source, so that it follows and precedes nothing
 LOST_BREAKS_COST = 0.4  # of organization, for a paragraph without end
+
+_LEANING = [FLAG[name] for name in ("points_back", "connective", "odd_quotes", "opens_quote")]
+_RENAMED_SHARE = 0.4
+_BORROWED_SHARE = 0.7
 
 
 class Copy(NamedTuple):
@@ -50,6 +55,32 @@ def excerpt(passage: Passage, random: Random) -> Passage:
         [0, random.choice([s for s in starts if s + size <= len(passage)] or [0])]
     )
     return passage.part(slice(start, start + size))
+
+
+def vary(passage: Passage, others: Sequence[Passage], random: Random) -> Passage:
+    """As good a passage, by a writer who avoids repeating words and draws on other fields.
+
+    The corpora have few such texts. Words are renamed so that they match no other sentence's, and
+    topics are blended with those of other texts.
+    """
+    sentences = []
+    for at, sentence in enumerate(passage.sentences):
+        cues = sentence.cues
+        renamed = [word for word in cues.content if word not in cues.names]
+        new = {word: f"{word} {at}" for word in renamed if random.random() < _RENAMED_SHARE}
+        content = {new.get(word, word): weight for word, weight in cues.content.items()}
+        entities, definite, indefinite = (
+            frozenset(new.get(word, word) for word in group)
+            for group in (cues.entities, cues.definite, cues.indefinite)
+        )
+        cues = cues._replace(
+            content=content, entities=entities, definite=definite, indefinite=indefinite
+        )
+        borrowed = random.choice(random.choice(others).sentences).topic
+        share = random.uniform(0, _BORROWED_SHARE)
+        topic = (1 - share) * sentence.topic + share * borrowed
+        sentences.append(sentence._replace(cues=cues, topic=topic / np.linalg.norm(topic)))
+    return _same_layout(passage, sentences)
 
 
 def shuffle_sentences(passage: Passage, random: Random) -> Copy | None:
@@ -103,10 +134,24 @@ def intrude(passage: Passage, others: Sequence[Passage], random: Random) -> Copy
     return Copy("intruding sentences", _passage(sentences, paragraphs), kept, origins)
 
 
-def unrelate(passage: Passage, others: Sequence[Passage], random: Random) -> Copy:
-    """A first sentence, and then sentences of as many other texts."""
-    foreign = [random.choice(random.choice(others).sentences) for _ in range(random.randint(2, 9))]
-    return Copy("unrelated", _passage([passage.sentences[0], *foreign]), (0.02, 0.08, 0.1))
+def unrelate(others: Sequence[Passage], random: Random, plain: bool) -> Copy:
+    """Sentences of as many texts, in one paragraph or more.
+
+    `plain` ones are short and stand alone, so that only their topics give them away.
+    """
+
+    def strangeness(sentence: Sentence) -> float:
+        flags, words = sentence.cues.flags, sentence.cues.counts[COUNT["words"]]
+        return float(20 * flags[_LEANING].sum() + abs(words - 9))
+
+    def pick() -> Sentence:
+        sentences = random.choice(others).sentences
+        return min(sentences[:8], key=strangeness) if plain else random.choice(sentences)
+
+    sentences = [pick() for _ in range(random.randint(3, 10))]
+    size = random.choice([1, 2, 10, 10])
+    copy = _passage(sentences, [at // size for at in range(len(sentences))])
+    return Copy("unrelated", copy, (0.02, 0.08, 0.1), [0, *[FOREIGN] * (len(copy) - 1)])
 
 
 def lose_breaks(passage: Passage, random: Random) -> Copy | None:
@@ -145,15 +190,35 @@ def lose_connectives(passage: Passage, bare: Mapping[str, Sentence]) -> Copy | N
     return Copy("lost connectives", copy, (1 - 0.2 * share, 1, 0.95 - 0.6 * share))
 
 
+def stuff(passage: Passage, stuffed: Mapping[str, Sentence], random: Random) -> Copy | None:
+    """With connectives that mean nothing before most sentences, which may be shuffled too."""
+    if len(passage) < 4 or passage.sentences[0].text not in stuffed:
+        return None
+    copy = random.random() < 0.6 and shuffle_sentences(passage, random)
+    _, passage, kept, _ = copy or Copy("", passage, (1, 1, 1))
+    share = random.choice([0.7, 1, 1])
+    sentences = [
+        stuffed.get(s.text, s) if random.random() < share else s for s in passage.sentences
+    ]
+    first, second, third = (each * (1 - 0.3 * share) for each in kept)
+    return Copy("stuffed connectives", _same_layout(passage, sentences), (first, second, third))
+
+
+def lose_punctuation(passage: Passage, run_on: Mapping[str, Sentence]) -> Copy | None:
+    """As one sentence without end, which has no link to be judged by."""
+    sentence = run_on.get(passage.sentences[0].text)
+    return Copy("lost punctuation", _passage([sentence]), (0.3, 0.5, 0.4)) if sentence else None
+
+
 def untie(passage: Passage, bare: Mapping[str, Sentence], random: Random) -> Copy | None:
     """Coherent but not cohesive: sentences of one text, in order, with nothing to join them."""
     size = random.choice([3, 3, 4, 4, 5, 6, 8])
     chosen: list[Sentence] = []
     for sentence in passage.sentences[: 2 * size]:
         sentence = bare.get(sentence.text, sentence)
-        cues = sentence.cues
-        tied = cues.flags[FLAG["points_back"]] or cues.flags[FLAG["connective"]]
-        if not tied and (not chosen or cues.content.keys().isdisjoint(chosen[-1].cues.content)):
+        if sentence.cues.flags[[FLAG["points_back"], FLAG["connective"]]].any():
+            continue
+        if not chosen or not find_links(_passage([*chosen[-2:], sentence])).tied[-1]:
             chosen.append(sentence)
     if len(chosen) < 3:
         return None
@@ -201,11 +266,3 @@ class Drifter:
                 if cues.flags[FLAG["points_back"]] or cues.entities & chain[-1].cues.entities:
                     chain += following
         return Copy("drifting", _passage(chain), (0.15, 0.15, 0.85)) if len(sources) > 2 else None
-
-
-def scramble(sentence: str, random: Random) -> str:
-    """A sentence with its words in any order, but its capital and its last mark in place."""
-    words = (sentence[:1].lower() + sentence[1:]).rstrip(".!?").split()
-    random.shuffle(words)
-    jumbled = " ".join(words)
-    return jumbled[:1].upper() + jumbled[1:] + "."

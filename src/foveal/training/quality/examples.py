@@ -13,9 +13,9 @@ from foveal.quality.passage import Passage, Sentence
 from foveal.quality.rubric import LOWEST, PROPERTIES
 from foveal.training.corpora.rated import SCALES
 from foveal.training.quality import damage
-from foveal.training.quality.sources import SCRAMBLED, Source
+from foveal.training.quality.sources import SCRAMBLED, Edits, Source
 
-WHOLE, EXCERPT = "whole", "excerpt"
+WHOLE, EXCERPT, VARIED = "whole", "excerpt", "varied"
 PUBLISHED_RATING = 3.75
 SCRAMBLED_RATING = 1.1
 
@@ -25,13 +25,21 @@ _RATED_WEIGHT = {"organization": 10.0, "coherence": 10.0, "cohesion": 16.0}
 _BORROWED_WEIGHT = 0.35
 _EXCERPT_WEIGHTS = (0.1, 0.9, 0.9)  # part of an essay shows its wording, but not its organization
 _DAMAGED_WEIGHT = 0.2  # most real text is undamaged
-_TELLING_WEIGHT = {"untied": 0.7, "drifting": 0.7, "unrelated": 0.5}  # these part the properties
+# These part the properties, or are ways to cheat.
+_TELLING_WEIGHT = {
+    "untied": 0.7,
+    "drifting": 0.7,
+    "stuffed connectives": 0.5,
+    "lost punctuation": 0.5,
+}
 _POLISHED_RATING = 3.4
 # Squared error draws predictions towards the mean. Labels are spread by about the inverse of the
 # correlation that can be reached, so that ratings vary as much as the raters' do.
 _STRETCH = {"organization": 1.4, "coherence": 1.4, "cohesion": 1.55}
 _LENIENCY = {"organization": 1.5, "coherence": 1.0, "cohesion": 1.25}
 _LONG_SENTENCES = 20
+_VARIED_SHARE = 0.3
+_VARIED_WEIGHT = 2.5
 
 
 class Example(NamedTuple):
@@ -46,7 +54,7 @@ class Example(NamedTuple):
 
 
 def make_examples(
-    sources: Sequence[Source], passages: Sequence[Passage], bare: Mapping[str, Sentence], seed: int
+    sources: Sequence[Source], passages: Sequence[Passage], edits: Edits[Sentence], seed: int
 ) -> list[Example]:
     """The examples of one split. Foreign sentences come from the same split."""
     random = Random(seed)
@@ -70,9 +78,12 @@ def make_examples(
         }
         if polish(source) > _POLISHED_RATING:
             chances |= {
-                lambda: damage.unrelate(passage, prose, random): 0.15,
-                lambda: damage.lose_connectives(passage, bare): 0.5,
-                lambda: damage.untie(passage, bare, random): 0.7,
+                lambda: damage.unrelate(prose, random, plain=False): 0.15,
+                lambda: damage.unrelate(prose, random, plain=True): 0.3,
+                lambda: damage.lose_connectives(passage, edits.bare): 0.5,
+                lambda: damage.untie(passage, edits.bare, random): 0.7,
+                lambda: damage.stuff(passage, edits.stuffed, random): 1.0,
+                lambda: damage.lose_punctuation(passage, edits.run_on): 1.0,
                 lambda: drifter.drift(passage, random): 0.5,
             }
         return (make() for make, chance in chances.items() if random.random() < chance * share)
@@ -81,6 +92,8 @@ def make_examples(
 
     def add(source: Source, kind: str, passage: Passage, share: float) -> None:
         targets, weights = _label(source, passage, means)
+        if kind == VARIED:
+            weights = weights * _VARIED_WEIGHT
         if kind == EXCERPT and source.score is not None:
             targets, weights = np.full(len(PROPERTIES), polish(source)), np.array(_EXCERPT_WEIGHTS)
         if kind == EXCERPT and len(passage) > 2:
@@ -100,6 +113,8 @@ def make_examples(
             for _ in range(2 if len(passage) > _LONG_SENTENCES else 1):
                 add(source, WHOLE, passage, 1.0)
             add(source, EXCERPT, damage.excerpt(passage, random), 0.35)
+            if random.random() < _VARIED_SHARE:
+                add(source, VARIED, damage.vary(passage, prose, random), 0.5)
         else:
             sound = source.score is not None and SCALES[source.corpus].share(source.score) > 0.55
             add(source, WHOLE, passage, 0.35 * sound * (not source.corpus.startswith("asap")))

@@ -12,12 +12,15 @@ from foveal.quality.heads import combine, joined
 from foveal.quality.networks import Perceptron, Scaler
 from foveal.quality.rubric import PROPERTIES
 from foveal.training.quality.examples import Example
-from foveal.training.quality.optimise import frozen, minimise, network, shuffled_batches
+from foveal.training.quality.perceptrons import frozen, network, train
 
 _WORDING_UNITS = 24
-_DECAYS = (0.6, 0.1)  # rated texts are few, and damaged ones many
-_RANKING_WEIGHT = {"organization": 0.15, "coherence": 0.4, "cohesion": 0.15}
-_RANKING_SOFTNESS = 0.1
+_EPOCHS = 20
+# Rated texts are few, and damaged ones many.
+_WORDING_DECAY = {"organization": 0.3, "coherence": 0.6, "cohesion": 0.6}
+_STRUCTURE_DECAY = 0.1
+_RANKING_WEIGHT = {"organization": 0.05, "coherence": 1.2, "cohesion": 0.15}
+_RANKING_SOFTNESS = {"organization": 0.06, "coherence": 0.1, "cohesion": 0.06}
 
 
 def fit_factors(
@@ -50,12 +53,12 @@ def fit_factors(
         both = torch.cat([batch, parents[batch]])
         outputs = networks[0](wording[both]).sigmoid(), networks[1](structure[both]).sigmoid()
         own, parent = combine(*outputs).chunk(2)
-        ranking = functional.softplus((own - parent) / _RANKING_SOFTNESS) * lower[batch]
+        ranking = functional.softplus((own - parent) / _RANKING_SOFTNESS[name]) * lower[batch]
         return (
             weights[batch] * (own - targets[batch]) ** 2 + _RANKING_WEIGHT[name] * ranking
         ).mean()
 
-    batches = shuffled_batches(len(rows), 512, 15)
-    minimise(loss, dict(zip(networks, _DECAYS, strict=True)), batches, 1e-2)
+    decays = dict(zip(networks, (_WORDING_DECAY[name], _STRUCTURE_DECAY), strict=True))
+    train(loss, decays, 1e-2, rows=len(rows), batch_rows=512, epochs=_EPOCHS)
     first, second = (frozen(n, s) for n, s in zip(networks, scalers, strict=True))
     return first, second

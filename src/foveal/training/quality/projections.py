@@ -4,25 +4,37 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, stats
 
+from foveal.quality.cues import COUNT, Cues
 from foveal.quality.encoder import SHAPE_STATES, TOPIC_STATES, Projection
 
-TOPIC_WIDTH = 192
+TOPIC_WIDTH = 256
 SHAPE_WIDTH = 64
 FOLDS = 5
 
 _PENALTY = 1e4
 _PLACE_PENALTY = 1.5e5
+_REGISTER_PENALTY = 100
 _CONTROL_SCALE = 8  # so that the penalty hardly touches them
 
 
-def fit_topic(texts: Sequence[np.ndarray]) -> Projection:
+def register_of(sentence: str, cues: Cues) -> list[float]:
+    """How long a sentence is, how rare and how dense its content words are, and its word length."""
+    words, content, rarity = (cues.counts[COUNT[name]] for name in ("words", "content", "rarity"))
+    letters = min(max(len(sentence) / words, 3), 9)
+    return [np.log(words), rarity / max(content, 1), content / words, letters]
+
+
+def fit_topic(texts: Sequence[np.ndarray], registers: Sequence[np.ndarray]) -> Projection:
     """The directions in which a sentence best predicts the others of its text.
 
     Each of `texts` holds the states of one text's sentences. This is discriminant analysis with
     texts as classes; a direction is weighted by how well it tells them apart. The ridge is
     large, so that the training texts look no more coherent than new ones.
+
+    Texts also differ in register, which `registers` measures for each sentence. The directions
+    that follow it are left out, or a long, formal sentence among plain ones would seem off topic.
     """
     rows = [text[:, TOPIC_STATES].astype(np.float32) for text in texts if len(text) > 1]
     everything = np.concatenate(rows)
@@ -30,10 +42,12 @@ def fit_topic(texts: Sequence[np.ndarray]) -> Projection:
     total = np.cov(everything.T)
     residuals = np.concatenate([(r - r.mean(0)) * np.sqrt(len(r) / (len(r) - 1)) for r in rows])
     within = residuals.T @ residuals / len(residuals)
-    ridge = 3 * np.diag(np.diag(within))
+    register = stats.zscore(np.concatenate([own for own in registers if len(own) > 1]))
+    shifts = (everything - mean).T @ register / len(register)
+    ridge = np.diag(np.diag(within)) + _REGISTER_PENALTY * shifts @ shifts.T
     ratios, directions = linalg.eigh(total - within, within + ridge)
     ratios, directions = ratios[::-1][:TOPIC_WIDTH], directions[:, ::-1][:, :TOPIC_WIDTH]
-    return _centred(directions * np.sqrt(ratios / (0.1 + ratios)), mean)
+    return _centred(directions * np.sqrt(ratios / (0.01 + ratios)), mean)
 
 
 def fit_shape(texts: Sequence[np.ndarray]) -> Projection:
@@ -74,6 +88,7 @@ class Regression(NamedTuple):
     targets: np.ndarray
     weights: np.ndarray
     controls: np.ndarray
+    penalty: float = _PENALTY
 
 
 def fit_wording(
@@ -86,7 +101,7 @@ def fit_wording(
     """
     spread = means.std(0) + 1e-6
     columns: list[list[tuple[np.ndarray, float]]] = [[] for _ in range(FOLDS + 1)]
-    for rows, targets, weights, controls in regressions:
+    for rows, targets, weights, controls, penalty in regressions:
         centre = np.average(means[rows], 0, weights)
         level = np.average(targets, weights=weights)
         root = np.sqrt(weights).astype(np.float32)
@@ -94,7 +109,7 @@ def fit_wording(
         inputs = np.hstack([(means[rows] - centre) / spread, controls], dtype=np.float32)
         inputs *= root[:, None]
         wanted = (targets - level) * root
-        gram = inputs.T @ inputs + _PENALTY * np.eye(inputs.shape[1], dtype=np.float32)
+        gram = inputs.T @ inputs + penalty * np.eye(inputs.shape[1], dtype=np.float32)
         for fold in range(FOLDS + 1):
             held = folds[rows] == fold if fold < FOLDS else np.zeros(len(rows), bool)
             factor = linalg.cho_factor(gram - inputs[held].T @ inputs[held])

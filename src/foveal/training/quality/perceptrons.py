@@ -1,4 +1,4 @@
-"""Small perceptrons in PyTorch, and the loop that trains them."""
+"""Small perceptrons in PyTorch."""
 
 from collections.abc import Callable, Mapping
 from itertools import pairwise
@@ -7,8 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from foveal.quality.networks import Perceptron, Scaler
-
-_WARM_UP_STEPS = 30
+from foveal.training.descent import Group, adamw, descend
 
 
 def network(*widths: int) -> nn.Sequential:
@@ -27,24 +26,17 @@ def frozen(trained: nn.Sequential, scaler: Scaler) -> Perceptron:
     )
 
 
-def shuffled_batches(rows: int, size: int, epochs: int) -> list[Tensor]:
-    """The row numbers of each step."""
-    return [batch for _ in range(epochs) for batch in torch.randperm(rows).split(size)]
-
-
-def minimise(
+def train(
     loss: Callable[[Tensor], Tensor],
     decays: Mapping[nn.Sequential, float],
-    batches: list[Tensor],
     rate: float,
+    *,
+    rows: int,
+    batch_rows: int,
+    epochs: int,
 ) -> None:
-    """AdamW, with a weight decay for each network. The rate warms up and then falls to zero."""
-    groups = [{"params": net.parameters(), "weight_decay": decay} for net, decay in decays.items()]
-    optimizer = torch.optim.AdamW(groups, rate, fused=True)
-    for step, batch in enumerate(batches):
-        share = min((step + 1) / _WARM_UP_STEPS, 1 - step / len(batches))
-        for group in optimizer.param_groups:
-            group["lr"] = rate * share
-        optimizer.zero_grad()
-        loss(batch).backward()
-        optimizer.step()
+    """Minimise the `loss` of shuffled batches of row numbers. Each network has a weight decay."""
+    batches = [batch for _ in range(epochs) for batch in torch.randperm(rows).split(batch_rows)]
+    optimizer = adamw(Group(net.parameters(), rate, decay) for net, decay in decays.items())
+    for _ in descend(optimizer, lambda step: loss(batches[step]), len(batches)):
+        pass
