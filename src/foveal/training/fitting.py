@@ -1,4 +1,4 @@
-"""The training loop: AdamW with warm-up and decay, progress, and checkpoints to resume from."""
+"""A long training run, with progress and checkpoints to resume from."""
 
 import re
 import time
@@ -13,9 +13,9 @@ from torch import nn
 
 from foveal.drafts import replacing
 from foveal.errors import InputError
+from foveal.training.descent import Group, adamw, descend
 
 _CHECKPOINT_SECONDS = 120
-_WARM_UP = 0.06
 
 
 def layer_rate(parameter: str, top: float, decay: float, depth: int) -> float | None:
@@ -41,27 +41,14 @@ def fit(
     for name, parameter in model.named_parameters():
         if parameter.requires_grad:
             groups.setdefault(rate_of(name), []).append(parameter)
-    optimizer = torch.optim.AdamW(
-        [{"params": group} for group in groups.values()],
-        betas=(0.9, 0.98),
-        weight_decay=0.0,
-        fused=True,
-    )
+    optimizer = adamw(Group(group, rate) for rate, group in groups.items())
     done = _resume(checkpoint, run, model, optimizer) if checkpoint.exists() else 0
     if done:
         log(f"resuming after step {done}")
     started = saved = time.monotonic()
     losses = []
-    for step in range(done, steps):
-        share = (step + 1) / steps
-        for rate, group in zip(groups, optimizer.param_groups, strict=True):
-            group["lr"] = rate * min(share / _WARM_UP, (1 - step / steps) / (1 - _WARM_UP))
-        loss = model(step)
-        optimizer.zero_grad()
-        loss.backward()
-        nn.utils.clip_grad_norm_(model.parameters(), 2.0, foreach=True)
-        optimizer.step()
-        losses.append(loss.item())
+    for step, loss in enumerate(descend(optimizer, model, steps, done), done):
+        losses.append(loss)
         now = time.monotonic()
         if (step + 1) % max(steps // 25, 1) == 0:
             left = (now - started) / (step + 1 - done) * (steps - step - 1) / 60
