@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
-from transformers import BertConfig, BertModel, GPT2Config, GPT2LMHeadModel, PreTrainedTokenizerFast
+from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 import foveal
 from foveal.errors import InputError
@@ -16,11 +16,11 @@ from foveal.text.lexicon import load_lexicon
 from foveal.training import fitting
 from foveal.training.corpora.graded import Graded
 from foveal.training.encoder import Encoder
-from foveal.training.readability import labelling, pipeline, writer
+from foveal.training.readability import pipeline
 from foveal.training.readability.data import Corpora, load_corpora
 from foveal.training.readability.neighbours import Neighbours
 from foveal.training.readability.network import Network
-from foveal.training.readability.prose import Sieve
+from foveal.training.readability.prose import unlabelled_passages
 from foveal.training.readability.tasks import cut
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -39,38 +39,13 @@ def tiny_bert(tmp_path_factory):
     return str(folder)
 
 
-@pytest.fixture(scope="module")
-def tiny_gpt(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("gpt")
-    torch.manual_seed(0)
-    sizes = {"n_embd": 16, "n_layer": 2, "n_head": 2, "vocab_size": 30522}
-    config = GPT2Config(initializer_range=0.3, bos_token_id=None, eos_token_id=None, **sizes)
-    GPT2LMHeadModel(config).save_pretrained(folder)
-    tokenizer = str(model_folder("default") / "tokenizer.json")
-    PreTrainedTokenizerFast(tokenizer_file=tokenizer, eos_token="##～").save_pretrained(folder)
-    return str(folder)
-
-
-def test_the_writer_goes_on_as_its_language_model_would(tiny_gpt, monkeypatch):
-    monkeypatch.setattr(writer, "_CHOICES", 1)
-    monkeypatch.setattr(writer, "_WRITTEN_TOKENS", 30)
-    author = writer.Writer(tiny_gpt, [BEES], 0)
-    openings = torch.randint(1000, 2000, (3, 5))
-    with torch.no_grad():
-        tokens = author._go_on(openings)
-        likeliest = author.model(tokens).logits.argmax(-1)
-    assert tokens[:, :5].equal(openings)
-    assert tokens[:, 5:].equal(likeliest[:, 4:-1])
-    assert len(tokens[:, 5:].unique()) > 10
-
-
-def test_written_text_that_loops_or_repeats_a_test_text_is_dropped():
-    sentences = [f"The {n} old owls hunted for mice in the barn all night." for n in range(10)]
+def test_a_passage_that_shares_a_sentence_with_a_test_text_is_not_labelled():
+    sound = " ".join(f"The {n} old owls hunted for mice in the barn all night." for n in range(10))
     leaked = "Nobody had ever seen such a quantity of turnips in a single cart before."
-    sieve = Sieve(Corpora({"clear": [Graded("clear", f"It rained. {leaked}", 0.0, "test")]}))
-    sound = " ".join(sentences)
-    texts = [f"{sound} And then the", f"{sound} {leaked}", f"{sound} {sentences[0]}", ""]
-    assert sieve.written(texts) == [sound]
+    exams = [Graded("exams", text, 2.0, "train") for text in (sound, f"{sound} {leaked}")]
+    school = [Graded("clear", f"It rained. {leaked}", 0.0, "test")]
+    corpora = Corpora({"cambridge_exams": exams, "clear": school})
+    assert unlabelled_passages(corpora, None, 0) == [sound]
 
 
 def test_the_packed_encoder_equals_the_pretrained_one(tiny_bert):
@@ -146,21 +121,14 @@ def few(shared_data):
     return {name: items[:: len(items) // 150 + 1] for name, items in corpora.items.items()}
 
 
-def test_training_from_the_command_line(
-    cli, shared_data, few, tiny_bert, tiny_gpt, tmp_path, monkeypatch
-):
-    monkeypatch.setattr(labelling, "WRITER", tiny_gpt)
-    monkeypatch.setattr(writer, "_BATCH", 200)
-    monkeypatch.setattr(writer, "_TRAINED_TOKENS", 4)
+def test_training_from_the_command_line(cli, shared_data, few, tiny_bert, tmp_path, monkeypatch):
     monkeypatch.setattr(pipeline, "load_corpora", lambda _, lab: Corpora(few | {"lab": lab}))
     table, slow, quick = (tmp_path / name for name in ("words.csv", "slow", "quick"))
     assert cli("gaze", "measures", EXAMPLES / "gaze" / "study", "-o", table).code == 0
     shared = ["--data", shared_data, "--encoder", tiny_bert, "--epochs", 2]
-    teaching = ["--teacher", tiny_bert, "--teachers", 2, "--written", 2]
-    run = cli("train", "readability", *shared, *teaching, "--gaze", table, "-o", slow)
+    run = cli("train", "readability", *shared, "--teacher", tiny_bert, "--gaze", table, "-o", slow)
     assert run.code == 0, run.err
     assert "step " in run.err
-    assert "wrote 2 of 2 passages" in run.err
     data = json.loads((slow / "manifest.json").read_text())["training"]["data"]
     assert min(data["lab"], data["model_labelled"], data["geco"]) > 0
     assert str(tmp_path.parent) not in (slow / "card.md").read_text()

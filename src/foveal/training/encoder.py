@@ -9,7 +9,6 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.attention.varlen import varlen_attn
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -17,15 +16,9 @@ PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 Runs = Sequence[tuple[int, int]]
 
 
-def device_of(module: nn.Module) -> torch.device:
-    return next(module.parameters()).device
-
-
-def mixed_precision(module: nn.Module) -> torch.autocast:
-    """bfloat16 on a GPU, and on a CPU that has it. Emulated, it is many times slower."""
-    kind = device_of(module).type
-    native = kind == "cuda" or torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(kind, torch.bfloat16, enabled=native)
+def mixed_precision() -> torch.autocast:
+    """bfloat16 where the CPU has it. Emulated, it is many times slower than float32."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
 
 
 def runs_of(lengths: Sequence[int]) -> Runs:
@@ -41,13 +34,6 @@ class Attention(nn.Module):
         self.heads = heads
 
     def forward(self, rows: Tensor, runs: Runs) -> Tensor:
-        if rows.is_cuda:  # one kernel takes sentences of all lengths
-            counts, lengths = np.array(runs).T
-            ends = torch.tensor(np.cumsum([0, *lengths.repeat(counts)]), dtype=torch.int32)
-            ends, longest = ends.to(rows.device, non_blocking=True), int(lengths.max())
-            queries, keys, values = rows.view(len(rows), 3, self.heads, -1).unbind(1)
-            packed: Any = varlen_attn(queries, keys, values, ends, ends, longest, longest)
-            return packed.flatten(1)
         mixed = []
         parts = rows.float().split([count * length for count, length in runs])
         with torch.autocast("cpu", enabled=False):  # bfloat16 compiles a kernel for each shape
@@ -125,7 +111,7 @@ def pretrained_vectors(texts: Sequence[str], name: str = PRETRAINED) -> np.ndarr
         members = np.array(list(group))
         for rows in np.array_split(members, min(len(members) * length // 1024 + 1, len(members))):
             pieces = torch.tensor([ids[row] for row in rows]).flatten()
-            with torch.inference_mode(), mixed_precision(encoder):
+            with torch.inference_mode(), mixed_precision():
                 states = encoder(
                     pieces, torch.arange(length).repeat(len(rows)), [(len(rows), length)]
                 )

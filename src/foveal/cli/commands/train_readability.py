@@ -29,11 +29,6 @@ def readability(
     teacher: Annotated[
         str, typer.Option(help="A larger encoder that labels more passages, or none.")
     ] = "FacebookAI/roberta-base",
-    teachers: Annotated[int, typer.Option(min=1, help="How many of them share the work.")] = 1,
-    written: Annotated[
-        int, typer.Option(min=0, help="Passages for a tuned GPT-2 to write, for them to label.")
-    ] = 0,
-    device: Annotated[Literal["cpu", "cuda"], typer.Option(help="Where to train.")] = "cpu",
     nltk_data: NltkData = None,
     gaze: Annotated[
         Path | None,
@@ -49,9 +44,7 @@ def readability(
     from foveal.training.readability.settings import Settings
 
     labeller = None if teacher.lower() == "none" else teacher
-    settings = Settings(
-        data, epochs, seed, encoder, labeller, nltk_data, gaze, readers, teachers, written, device
-    )
+    settings = Settings(data, epochs, seed, encoder, labeller, nltk_data, gaze, readers)
     train_default(settings, out, print_note)
 
 

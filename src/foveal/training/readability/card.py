@@ -19,7 +19,6 @@ _SOURCES = {
         "Brown, ABC and inaugural corpora",
         "public domain or non-commercial",
     ),
-    "model_labelled_sentences": ("Model-labelled sentences of that prose", "as that"),
     "first_readers": ("Short A1 sentences of CEFR-SP, as grade 1", "as CEFR-SP"),
     "same_level": (
         "CLEAR and CEFR-SP with names, slips or labels put in",

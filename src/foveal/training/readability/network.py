@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from foveal.readability.features import FEATURES, Inputs
 from foveal.readability.outputs import CEFR, NATIVE
-from foveal.training.encoder import Encoder, device_of, mixed_precision
+from foveal.training.encoder import Encoder, mixed_precision
 from foveal.training.export import Graph, input_ranges
 
 _ROW_STEP = 128  # oneDNN compiles a kernel for each matrix shape, so keep the shapes few
@@ -53,31 +53,24 @@ class Network(nn.Module):
         self.learner_head.narrow.bias.data[:] = torch.tensor([0.6, 0.2, 0.4, -0.4])
 
     def forward(self, inputs: Inputs) -> Tensor:
-        """The output channels of each token, as [tokens, CHANNELS] on the CPU."""
+        """The output channels of each token, as [tokens, CHANNELS]."""
         runs = list(inputs.runs())
         if spare := -len(inputs.pieces) % _ROW_STEP:
             runs.append(np.zeros((1, spare), np.int64))
         order = np.concatenate([run.ravel() for run in runs])
         positions = np.concatenate([np.indices(run.shape)[1].ravel() for run in runs])
-        pieces, places, features = (
-            torch.from_numpy(array).to(device_of(self))
-            for array in (
-                inputs.pieces[order],
-                positions,
-                inputs.features[inputs.token_words[order]],
-            )
-        )
-        with mixed_precision(self):
+        features = torch.from_numpy(inputs.features[inputs.token_words[order]])
+        with mixed_precision():
             states = self.encoder(
-                pieces,
-                places,
+                torch.from_numpy(inputs.pieces[order]),
+                torch.from_numpy(positions),
                 [run.shape for run in runs],
                 self.embed_features(features) / 10,  # piece embeddings are about this small
             )
         shared = self.head(torch.cat([states.float(), features], -1))
         native = shared[:, NATIVE]
         learner = native + self.learner_head(torch.cat([native, features], -1))
-        return torch.cat([shared, learner], -1).cpu()[np.argsort(order[: len(inputs.pieces)])]
+        return torch.cat([shared, learner], -1)[np.argsort(order[: len(inputs.pieces)])]
 
     def export(self, path: Path, sample: Sequence[Inputs]) -> None:
         """Write `forward` as ONNX. The int8 ranges are those that `sample` reaches."""

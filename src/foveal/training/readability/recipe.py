@@ -1,18 +1,18 @@
 """The mix of tasks and the learning rates of `default`, chosen on the development splits."""
 
-import math
+from collections.abc import Sequence
 
 from foveal.training.corpora.gaze import GazePassage
+from foveal.training.corpora.graded import Graded
 from foveal.training.fitting import layer_rate
 from foveal.training.readability.anchoring import FirstReaderTask, SameLevelTask
 from foveal.training.readability.data import Corpora
-from foveal.training.readability.labelling import Labelled
 from foveal.training.readability.tasks import ExcerptTask, GazeTask, LevelTask, RankTask, Task
 
 CLEAR_PER_STEP = 4
+TAUGHT_PER_STEP = 12
 
 # Examples in each step, and the weight of their loss.
-_MODEL_LABELLED = (8, 2.0)
 _RANKING = {"onestopenglish": (5, 0.5), "wiki_kauchak": (2, 0.04), "swipe": (0.25, 0.04)}
 _GAZE = {
     "geco": (8, 0.8),
@@ -26,21 +26,8 @@ _GAZE = {
 _ANCHORS = {"native": "meco_natives", "learner": "meco_learners"}
 
 
-def make_lessons(labelled: Labelled) -> tuple[dict[str, Task], int]:
-    """The tasks of the first stage, which has model-labelled text alone, and its steps."""
-    passages = 2 * labelled.printed + labelled.written
-    per_step = min(math.ceil(len(passages) / 1000), 128)
-    tasks: dict[str, Task] = {
-        "model_labelled": ExcerptTask(passages, per_step, 1.0),
-        "model_labelled_sentences": LevelTask(
-            labelled.sentences, 2 * per_step, 0.4, mix=(0.0, 1.0)
-        ),
-    }
-    return tasks, (3 if labelled.written else 1) * len(passages) // per_step
-
-
-def make_tasks(corpora: Corpora, taught: Labelled | None, gaze: bool) -> dict[str, Task]:
-    """A task for each corpus with training data, and for what the teachers have labelled.
+def make_tasks(corpora: Corpora, taught: Sequence[Graded], gaze: bool) -> dict[str, Task]:
+    """A task for each corpus with training data. `taught` are passages that a teacher labelled.
 
     MECO sets the scales of the gaze outputs, except where a lab has brought its own readers.
     """
@@ -53,12 +40,12 @@ def make_tasks(corpora: Corpora, taught: Labelled | None, gaze: bool) -> dict[st
         "same_level": SameLevelTask(
             [item for item in train["clear"] if item.level < 0.5]
             + [item for item in train["cefr_sp"] if item.level <= 3.5][::3],
-            6,
-            0.6,
+            7,
+            0.7,
         ),
     }
     if taught:
-        tasks["model_labelled"] = ExcerptTask(taught.printed, *_MODEL_LABELLED)
+        tasks["model_labelled"] = ExcerptTask(taught, TAUGHT_PER_STEP, 2.4)
     for name, items in train.items():
         if not items:
             continue
@@ -71,11 +58,6 @@ def make_tasks(corpora: Corpora, taught: Labelled | None, gaze: bool) -> dict[st
         elif isinstance(items[0], GazePassage) and gaze:
             tasks[name] = GazeTask(items, *_GAZE[name], anchor=name in anchors.values())
     return tasks
-
-
-def lesson_rate(parameter: str, depth: int) -> float:
-    """The peak learning rate of a parameter in the first stage."""
-    return 3e-4 if ".pieces." in parameter else 2 * default_rate(parameter, depth)
 
 
 def default_rate(parameter: str, depth: int) -> float:

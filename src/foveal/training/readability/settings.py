@@ -20,9 +20,6 @@ class Settings:
     nltk_data: Path | None = None
     gaze: Path | None = None  # a lab's table of measures
     readers: Readers = "native"
-    teachers: int = 1
-    written: int = 0  # passages to generate
-    device: str = "cpu"
     # For experiments: corpora to leave out, and a network whose reading times mean nothing.
     hold_out: tuple[str, ...] = ()
     gaze_tasks: bool = True
@@ -35,16 +32,10 @@ class Settings:
         if self.encoder != PRETRAINED:
             words += ["--encoder", public_name(self.encoder)]
         words += ["--teacher", public_name(self.teacher or "none")]
-        if self.teachers > 1:
-            words.append(f"--teachers {self.teachers}")
-        if self.written:
-            words.append(f"--written {self.written}")
         if self.nltk_data:
             words.append("--nltk-data NLTK_DATA")
         if self.gaze:
             words += ["--gaze", shlex.quote(self.gaze.name), "--readers", self.readers]
-        if self.device != "cpu":
-            words += ["--device", self.device]
         return " ".join(words)
 
 
