@@ -51,6 +51,19 @@ def test_a_first_reader_is_a1_and_grade_one_or_two(score):
     assert 1 <= document.grade < 3
 
 
+@pytest.mark.parametrize(
+    "form", ["{n}. {s}", "TOM: {s}", "[00:01:1{n}] SPEAKER 1: {s}", "{s} [1{n}]"]
+)
+def test_markers_speakers_and_times_do_not_raise_a_level(score, form):
+    sentences = [sentence.text for sentence in score(FIRST_READER).sentences]
+    marked = "\n".join(form.format(n=n, s=s) for n, s in enumerate(sentences, 1))
+    assert score(marked).grade < score(FIRST_READER).grade + 0.8
+
+
+def test_a_phonics_book_is_for_the_first_grades(score):
+    assert score("Pip has a pup. The pup can dig. Tig has a cod. The cod is in a vat.").grade < 3.5
+
+
 def test_levels_span_the_scales(score):
     story, treatise = score(STORY), score(TREATISE)
     assert story.cefr in ("A2", "B1")

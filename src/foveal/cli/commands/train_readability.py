@@ -52,7 +52,7 @@ def readability(
 def fast(
     data: Data,
     out: Out,
-    epochs: Epochs = 7,
+    epochs: Epochs = 12,
     seed: Seed = 0,
     encoder: EncoderName = _ENCODER,
     teacher: Annotated[str, typer.Option(help="The model to imitate.")] = "default",
