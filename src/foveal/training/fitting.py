@@ -62,7 +62,7 @@ def fit(
 def _save(
     path: Path, run: str, step: int, model: nn.Module, optimizer: torch.optim.Optimizer
 ) -> None:
-    tensors = {f"model/{name}": value.detach() for name, value in model.named_parameters()}
+    tensors = {f"model/{name}": value for name, value in model.state_dict().items()}
     for number, state in optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer/{number}/{name}": value for name, value in state.items()}
     with replacing(path) as draft:
@@ -85,6 +85,6 @@ def _resume(path: Path, run: str, model: nn.Module, optimizer: torch.optim.Optim
             weights[names[0]] = value
         else:
             state.setdefault(int(names[0]), {})[names[1]] = value
-    model.load_state_dict(weights, strict=False)  # tied weights are saved once
+    model.load_state_dict(weights)
     optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
     return int(metadata["step"])

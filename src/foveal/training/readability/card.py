@@ -20,10 +20,7 @@ _SOURCES = {
         "public domain or non-commercial",
     ),
     "first_readers": ("Short A1 sentences of CEFR-SP, as grade 1", "as CEFR-SP"),
-    "same_level": (
-        "CLEAR and CEFR-SP with names, slips or labels put in",
-        "as those",
-    ),
+    "same_level": ("CLEAR and CEFR-SP with names, slips or labels put in", "as those"),
     "geco": ("GECO (Cop et al. 2017)", _UNSTATED),
     "meco_natives": ("MECO L1 (Siegelman et al. 2022)", _UNSTATED),
     "meco_learners": ("MECO L2, Turkish readers (Kuperman et al. 2023)", _UNSTATED),

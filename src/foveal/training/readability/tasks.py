@@ -59,10 +59,6 @@ def cut(text: str) -> Text:
     return wordings(segment(text))
 
 
-def word_count(text: Text) -> int:
-    return sum(len(sentence.words) for sentence in text)
-
-
 def excerpt(text: Text, words: int, random: np.random.Generator) -> Text:
     """Consecutive sentences from a random place, about `words` long if the text allows."""
     ends = np.cumsum([0] + [len(sentence.words) for sentence in text])
@@ -70,15 +66,7 @@ def excerpt(text: Text, words: int, random: np.random.Generator) -> Text:
     return text[start : max(np.searchsorted(ends, ends[start] + words), start + 1)]
 
 
-class GradedTask(Task):
-    """Texts are cut as they are drawn: all the model-labelled ones would fill the memory."""
-
-    def __init__(self, items: Sequence[Graded], per_step: float, weight: float) -> None:
-        examples = [Example([], item) for item in items if any(map(str.isalnum, item.text))]
-        super().__init__(examples, per_step, weight)
-
-
-class LevelTask(GradedTask):
+class LevelTask(Task):
     """Regression on a level. A corpus with a scale of its own gets a linear map onto it."""
 
     def __init__(
@@ -90,23 +78,22 @@ class LevelTask(GradedTask):
         offset: float | None = None,
         excerpt_words: int | None = None,
     ) -> None:
-        super().__init__(items, per_step, weight)
+        super().__init__([Example([cut(i.text)], i.level) for i in items], per_step, weight)
         self.mix = nn.Parameter(torch.tensor(mix), requires_grad=offset is not None)
         self.offset = nn.Parameter(torch.tensor(offset or 0.0), requires_grad=offset is not None)
         self.excerpt_words = excerpt_words
 
     def vary(self, example: Example, random: np.random.Generator) -> Example:
-        text = cut(example.target.text)
-        if self.excerpt_words:
-            text = excerpt(text, self.excerpt_words, random)
-        return Example([text], example.target.level)
+        if self.excerpt_words is None:
+            return example
+        return Example([excerpt(example.texts[0], self.excerpt_words, random)], example.target)
 
     def forward(self, predictions: Predictions, targets: list[Any]) -> Tensor:
         levels = predictions.levels @ self.mix + self.offset
         return functional.mse_loss(levels, torch.tensor(targets))
 
 
-class ExcerptTask(GradedTask):
+class ExcerptTask(Task):
     """Regression on the difficulty of CLEAR-like excerpts, less what their length explains.
 
     Raters found the longer excerpts harder. A term of the task's own takes that up, so that the
@@ -114,12 +101,13 @@ class ExcerptTask(GradedTask):
     """
 
     def __init__(self, items: Sequence[Graded], per_step: float, weight: float) -> None:
-        super().__init__(items, per_step, weight)
+        texts = [cut(item.text) for item in items]
+        examples = [
+            Example([text], (item.level, sum(len(sentence.words) for sentence in text)))
+            for item, text in zip(items, texts, strict=True)
+        ]
+        super().__init__(examples, per_step, weight)
         self.per_hundred_words = nn.Parameter(torch.tensor(0.7))
-
-    def vary(self, example: Example, random: np.random.Generator) -> Example:
-        text = cut(example.target.text)
-        return Example([text], (example.target.level, word_count(text)))
 
     def forward(self, predictions: Predictions, targets: list[Any]) -> Tensor:
         levels, words = torch.tensor(targets).T
