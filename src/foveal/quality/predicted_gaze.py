@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 
 from foveal.quality.passage import Floats
+from foveal.readability.features import first_indices
 from foveal.readability.results import Word
 from foveal.readability.scorer import Scorer
 
@@ -65,7 +66,7 @@ class GazePredictor:
 
 def _measure(sentences: Sequence[Sequence[Word]]) -> np.ndarray:
     words = np.array([len(sentence) for sentence in sentences])
-    starts = np.cumsum(words) - words
+    starts = first_indices(words)
     values = chain.from_iterable(word.native + word.learner for word in chain(*sentences))
     gaze = np.fromiter(values, float).reshape(words.sum(), 2, -1)
     first_pass, go_past, total = np.log1p(gaze[:, 0, :3]).T

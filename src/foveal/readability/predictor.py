@@ -40,10 +40,6 @@ class Prediction(NamedTuple):
     learner_ms: float
     channels: np.ndarray  # [words, CHANNELS]
 
-    @property
-    def gaze(self) -> np.ndarray:
-        return gaze_of([self])
-
 
 def gaze_of(predictions: Sequence[Prediction]) -> np.ndarray:
     """[words, natives and learners, GAZE_MEASURES] of these sentences."""

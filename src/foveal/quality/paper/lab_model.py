@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,8 @@ class LabModel:
 
     def __init__(self, folder: Path, manifest: Mapping[str, Any]) -> None:
         tensors = load_file(folder / NETWORKS_FILE)
-        self._text_features = TextFeatures.load(folder)
+        # One text is often rated for many readers.
+        self._text_features = lru_cache(1)(TextFeatures.load(folder))
         self._inputs: dict[str, list[str]] = manifest["inputs"]
         self._networks = {
             kind: {
@@ -32,7 +34,6 @@ class LabModel:
             }
             for kind in self._inputs
         }
-        self._last: tuple[str, dict[str, float]] | None = None
 
     @property
     def uses_gaze(self) -> bool:
@@ -41,11 +42,8 @@ class LabModel:
 
     def ratings(self, text: str, gaze: Mapping[str, float | None] | None) -> dict[str, float]:
         """The lab's ratings of `text`; with the 11 `gaze` features, those of that reader."""
-        last = self._last
-        if last is None or last[0] != text:  # one text is often rated for many readers
-            last = self._last = text, self._text_features(text)
         kind = WITHOUT_GAZE if gaze is None else WITH_GAZE
-        features = {**last[1], **(gaze or {})}
+        features = {**self._text_features(text), **(gaze or {})}
         # A reader who fixated no word twice has no second fixation; any other gap is the file's.
         absent = [
             n for n in self._inputs[kind] if features[n] is None and n != "second_fixation_ms"

@@ -12,6 +12,7 @@ from safetensors.numpy import load_file, save_file
 from foveal.errors import InputError
 from foveal.quality.encoder import SentenceEncoder
 from foveal.quality.passage import Floats
+from foveal.text.recent import Recent
 from foveal.text.tables import open_bytes
 
 VECTORS_FILE = "vectors.safetensors"
@@ -36,19 +37,16 @@ class EncoderVectors:
 
     def __init__(self, encoder: SentenceEncoder) -> None:
         self._encoder = encoder
-        self._seen: dict[str, Floats] = {}
+        self._topics: Recent[str, Floats] = Recent(
+            lambda words: [view.topic for view in encoder.views(words)], MAX_WORDS // 4
+        )
 
     def knows(self, word: str) -> bool:
         return self._encoder.knows(word)
 
     def __call__(self, words: Sequence[str]) -> Floats:
-        if len(self._seen) > MAX_WORDS // 4:
-            self._seen = {}  # a thread that is still using the old one keeps it
-        seen = self._seen
-        new = sorted(set(words).difference(seen))
-        views = self._encoder.views(new)
-        seen.update((word, view.topic) for word, view in zip(new, views, strict=True))
-        return np.array([seen[word] for word in words])
+        topics = self._topics(words)
+        return np.array([topics[word] for word in words])
 
 
 class TableVectors:
